@@ -16,6 +16,7 @@ from geomsan.checking.plan import Plan
 from geomsan.model.page import spliced
 from geomsan.model.results import Computed, PageResult
 from geomsan.model.source import file_lines
+from geomsan.numbers import as_fraction, dates
 from geomsan.reading.corrections import correction
 from geomsan.reading.reader import Reader
 from geomsan.reading.wording import Unwritable, shown
@@ -190,6 +191,36 @@ def test_leaves_what_could_mislead_and_says_why(text, value, reason):
 )
 def test_sliders_and_the_preview_show_what_means_the_value(text, value, expected):
     assert shown(*read(text), value) == expected
+
+
+def slid(text, value):
+    """The findings, once a slider moves the tie from what is written to the value."""
+    text = f"/// explore\n    k: {{values: [0, 1]}}\n\n{text}\n///\n"
+    page, tie = read(text)
+    plan = Plan(page)
+    start = dates.read(tie.written) or as_fraction(tie.written)
+    positions = [{plan.key(tie): Computed(each)} for each in (start, value)]
+    return judge(plan, PageResult(positions[0], {0: positions}), [page], False).findings
+
+
+def test_a_slider_is_refused_the_words_that_fix_is():
+    # The start has shown the scale and the sign to be right, and any value has some form.
+    harmless = ("factor", "include", "a sign", "round", "braces", "reword")
+    for reason, cases in LEFT.items():
+        for text, value in (case for case in cases if "[]" not in case[0]):
+            found = slid(text, value)
+            if reason.startswith(harmless):
+                assert not found, text
+                continue
+            assert [(each.code, each.edit) for each in found] == [("bad-slider", ())], text
+            assert reason in found[0].message
+            assert "at k = 1" in found[0].message
+
+
+def test_a_slider_may_show_what_fix_would_write():
+    for text, value, _ in WRITTEN:
+        if not re.search(r"\[]|\[<|여]", text):  # Those are not true of the number they name.
+            assert not slid(text, value), text
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from geomsan.render.sliders.packing import Pool
 from support import block
 
@@ -123,6 +125,19 @@ def test_a_formula_that_cannot_follow_its_slider_is_a_finding(project):
     [(_, line, column, kind, message)] = project.write({"docs/index.md": page}).check().findings
     assert (line, column, kind) == (4, 25, "syntax")
     assert "geomsan-book" in message
+
+
+@pytest.mark.slow
+def test_words_that_a_slider_could_make_wrong_are_a_finding(project):
+    page = (
+        "/// explore\n    x: {values: [3, 1]}\n\nSo [3]{= x} > 2.\n\n"
+        "[So [3]{= x} > 2]{? x > 2}, and [5]{= 5} > 2.\n///\n\nAnd [3]{= 3} > 2.\n"
+    )
+    [(_, line, column, _, message)] = project.write({"docs/index.md": page}).gates()
+    assert (line, column) == (4, 4)
+    assert message.startswith("a slider makes this 1, at x = 1, and it is compared")
+    assert project.geomsan("fix").status == 1
+    assert project.read("docs/index.md") == page
 
 
 def test_a_region_that_markdown_does_not_make_is_a_finding(project):

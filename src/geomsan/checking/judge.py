@@ -126,6 +126,22 @@ class _Judge:
                     finding = self.page.finding(tie.span, fault[0], fault[1] + position, detail)
                     yield tie.start, self.with_edit(finding, tie)
                     break
+            else:
+                if self.result.positions and tie.is_value and (found := self.misleading(tie)):
+                    yield tie.start, found
+
+    def misleading(self, tie: Tie) -> Finding | None:
+        """A slider changes the number, and leaves the words around it as they are."""
+        positions: dict[numbers.Value, str] = {}
+        for outcome, position in self.outcomes(self.plan.key(tie), tie.start):
+            if (value := usable_value(outcome)) is not None:
+                positions.setdefault(value, position)
+        moved = [value for value, position in positions.items() if position]
+        if not (found := moved and wording.misleading(self.page, tie, moved)):
+            return None
+        value, reason = found
+        message = f"a slider makes this {wording.shown(self.page, tie, value)}{positions[value]}"
+        return self.page.finding(tie.span, "bad-slider", f"{message}, and {reason}")
 
     def tied_finding(self, tied: Tied) -> Finding | None:
         from geomsan.checking.tied import output_fault, table_fault

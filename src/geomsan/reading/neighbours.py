@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from geomsan.model.page import Page, Tie
@@ -179,12 +180,21 @@ class Neighbours:
         after = self.text[self.tie.end : self.tie.end + 20]
         return bool(_WEEKDAY.search(f"{self.markup_before[-20:]}\0{after}"))
 
+    @property
+    def is_minutes(self) -> bool:
+        return bool(_HOUR.search(self.before[-4:]) and _MINUTES.fullmatch(self.tie.written or "00"))
+
     def breaks_time(self, new: str) -> bool:
         """As 5 would in 3:[15]{= x}."""
-        was_time = _HOUR.search(self.before[-4:]) and _MINUTES.fullmatch(self.tie.written or "00")
-        return bool(was_time and not _MINUTES.fullmatch(new))
+        return self.is_minutes and not _MINUTES.fullmatch(new)
 
     @property
+    def may_mislead(self) -> bool:
+        """Whether any words here might be wrong for another value."""
+        is_part = self.continues_number or self.says_more or self.is_minutes
+        return is_part or self.has_weekday or self.comparison is not None
+
+    @cached_property
     def comparison(self) -> Comparison | None:
         """One that has the tie for a side, as p < [0.001]{= p} and [3]{= n}명 미만 do."""
         before, after = self.lines_before[-60:].rpartition("\n\n")[2], self.after[:40]

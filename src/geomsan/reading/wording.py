@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import date
 from fractions import Fraction
 from typing import cast
@@ -32,8 +33,7 @@ def shown(page: Page, tie: Tie, value: Value) -> str:
         text = cells.said(value, tie.cell.columns[tie.cell.column], tie)
         is_words = tie.formula and text != tie.written and isinstance(value, str)
         return rf"\text{{{_NOT_IN_TEX.sub(' ', text)}}}" if is_words else text
-    mode, after = cast(Mode, tie.mode), _following(page, tie)
-    text = numbers.show(tie.written, mode, value, tex=bool(tie.formula), following=after)
+    text = _styled(page, tie, value)
     if text == tie.written or isinstance(value, numbers.Verbal):
         return text
     around = Neighbours(page, tie)
@@ -67,10 +67,7 @@ def rewritten(page: Page, tie: Tie, value: Value) -> str:
                 "the value is negative, and a sign stands before the tie: "
                 "move the sign into the brackets, or put the tie in parentheses"
             )
-        if around.says_more:
-            raise Unwritable("여 makes the number a bound; put it in the brackets: [1,200여]{= n}")
-        if around.continues_number:
-            raise Unwritable("the tie holds only part of a number; put all of it in the brackets")
+        _check_whole(around)
     text = numbers.rewrite(tie.written, mode, value, tex=bool(tie.formula), following=after)
     if text is None:
         if old and isinstance(old.form, forms.Ratio):
@@ -78,16 +75,50 @@ def rewritten(page: Page, tie: Tie, value: Value) -> str:
         raise Unwritable("the value cannot be written in this style; reword it")
     if around.takes_one_character and len(text) > 1:
         raise Unwritable("TeX would take only its first character; put braces around the tie")
-    if isinstance(value, date) and around.has_weekday and _moves_weekday(tie.written, value):
+    _check_sentence(page, around, text, value)
+    return text if number is None else _grouped(text, around)
+
+
+def misleading(page: Page, tie: Tie, values: Iterable[Value]) -> tuple[Value, str] | None:
+    """The first of a slider's values that the words around the tie might not fit, and why.
+
+    The text holds at the start, so its scale and its sign are not in doubt as they are for `fix`.
+    """
+    around, mode = Neighbours(page, tie), cast(Mode, tie.mode)
+    for value in values if around.may_mislead else ():
+        if numbers.holds(tie.written, mode, value):
+            continue
+        try:
+            if not isinstance(value, numbers.Verbal):
+                _check_whole(around)
+            _check_sentence(page, around, _styled(page, tie, value), value)
+        except Unwritable as reason:
+            return value, str(reason)
+    return None
+
+
+def _check_whole(around: Neighbours) -> None:
+    if around.says_more:
+        raise Unwritable("여 makes the number a bound; put it in the brackets: [1,200여]{= n}")
+    if around.continues_number:
+        raise Unwritable("the tie holds only part of a number; put all of it in the brackets")
+
+
+def _check_sentence(page: Page, around: Neighbours, text: str, value: Value) -> None:
+    if isinstance(value, date) and around.has_weekday and _moves_weekday(around.tie.written, value):
         raise Unwritable(
             'the weekday beside it would be false; tie it too: [Friday]{= f"{day:%A}"}'
         )
-    if number is None:
-        return text
+    if isinstance(value, numbers.Verbal):
+        return
     if around.breaks_time(text):
         raise Unwritable('the tie may be part of a time; tie all of it as text: [3:05]{= f"…"}')
-    _check_comparison(page, tie, around.comparison, text, value)
-    return _grouped(text, around)
+    _check_comparison(page, around.tie, around.comparison, text, value)
+
+
+def _styled(page: Page, tie: Tie, value: Value) -> str:
+    mode, after = cast(Mode, tie.mode), _following(page, tie)
+    return numbers.show(tie.written, mode, value, tex=bool(tie.formula), following=after)
 
 
 def _following(page: Page, tie: Tie) -> str:
