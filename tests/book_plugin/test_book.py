@@ -145,7 +145,7 @@ def test_statements_sections_and_macros(project):
     assert (chapter.number, chapter.items, book.pages[0].title) == ("1", book.pages, "1.1 거리")
     theorem = book.targets["thm-gibbs"]
     assert (theorem.number, theorem.place[:3]) == ("1.1", ("docs/index.md", 12, 9))
-    assert book.terms["발산"][0][:2] == ("a.yml", 2)
+    assert book.terms["발산"].range[0][:2] == ("a.yml", 2)
     text = markdown.markdown_of(
         markdown.parse(book.pages[0].html), book.macros, markdown.on_site("")
     )

@@ -118,11 +118,11 @@ def test_a_tie_in_a_blocks_options_or_a_label_is_a_finding(project):
     ],
 )
 def test_a_tie_in_a_definition_is_a_fault(definition, faults):
-    assert len(read_glossary(f"- term: a\n  definition: '{definition}'", {})[1]) == faults
+    assert len(read_glossary("a.yml", f"- term: a\n  definition: '{definition}'", {})[1]) == faults
 
 
 def test_bibtex_refuses_ties_and_reads_any_space():
     text = "@misc{a, author = {A Kim\u00a0and\u202fB Lee}, title = {T}, note = {[1]{= x}}, year=1}"
-    [work], [(_, fault)] = read_bibtex(text, labels_for("en"))
+    [work], [fault] = read_bibtex("a.bib", text, labels_for("en"))
     assert work.cited_as == "Kim & Lee"
-    assert "`note` cannot hold a tie" in fault
+    assert "`note` cannot hold a tie" in fault.message

@@ -5,18 +5,20 @@ from __future__ import annotations
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from geomsan.book.labels import Labels
+from geomsan.model.findings import Finding, Range
 from geomsan.model.patterns import deferred
+from geomsan.model.source import ranges_in
 from geomsan.reading.plain_text import tie_fault
 
 if TYPE_CHECKING:
     from bibtexparser.middlewares import NameParts
-    from bibtexparser.model import Entry, ParsingFailedBlock
+    from bibtexparser.model import Block, Entry, ParsingFailedBlock
 
 _VENUES = ("journal", "journaltitle", "booktitle")
 _PUBLISHERS = ("publisher", "school", "institution", "organization", "howpublished")
@@ -28,7 +30,7 @@ _OTHER_SPACE = deferred(r"[^\S\n]")  # As a no-break space, which BibTeX takes f
 
 class Work(NamedTuple):
     key: str
-    line: int
+    range: Range
     cited_as: str  # Quinlan
     year: str
     authors: str  # Quinlan, J. R.
@@ -44,24 +46,44 @@ class Work(NamedTuple):
         return f"{self.cited_as}, {when}" if in_parentheses else f"{self.cited_as} ({when})"
 
 
-def read_bibtex(text: str, labels: Labels) -> tuple[list[Work], list[tuple[int, str]]]:
-    """The works in a BibTeX file, and its faults with their lines."""
+def read_bibtex(path: str, text: str, labels: Labels) -> tuple[list[Work], list[Finding]]:
+    """The works in a BibTeX file, and its faults."""
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.middlewares import NormalizeFieldKeys, SeparateCoAuthors, SplitNameParts
+    from bibtexparser.model import Entry, ParsingFailedBlock
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # Its warnings become findings.
     steps = [NormalizeFieldKeys(), SeparateCoAuthors(), SplitNameParts()]
-    library = parse_string(_OTHER_SPACE.sub(" ", text), append_middleware=steps)
-    faults = [((block.start_line or 0) + 1, _cause(block)) for block in library.failed_blocks]
-    works = [_work(entry, labels) for entry in library.entries]
-    faults += [(work.line, f"`{work.key}` has no title") for work in works if not work.details]
-    faults += [
-        (work.line, fault)
-        for work, entry in zip(works, library.entries, strict=True)
-        for field in entry.fields
-        if field.key in _SHOWN and (fault := tie_fault(str(field.value), f"BibTeX's `{field.key}`"))
-    ]
-    return works, faults
+    text = _OTHER_SPACE.sub(" ", text)
+    range_of = ranges_in(path, text)
+    works, faults = [], []
+    for block, span in _with_spans(parse_string(text, append_middleware=steps).blocks, text):
+        if isinstance(block, ParsingFailedBlock):
+            faults.append((span, _cause(block)))
+        elif isinstance(block, Entry):
+            works.append(_work(block, range_of(*span), labels))
+            if not works[-1].details:
+                faults.append((span, f"`{block.key}` has no title"))
+            for field in (each for each in block.fields if each.key in _SHOWN):
+                if fault := tie_fault(str(field.value), f"BibTeX's `{field.key}`"):
+                    row = (field.start_line or 0) - (block.start_line or 0)
+                    faults.append((_line_of(text, *span, row), fault))
+    return works, [Finding(*range_of(*span), "bad-entry", message) for span, message in faults]
+
+
+def _with_spans(blocks: Iterable[Block], text: str) -> Iterator[tuple[Block, tuple[int, int]]]:
+    """The parser keeps no columns, but only white space parts one block's text from the next."""
+    end = 0
+    for block in blocks:
+        start = max(end, text.find(raw := block.raw or "", end))
+        yield block, (start, end := start + len(raw))
+
+
+def _line_of(text: str, start: int, end: int, row: int) -> tuple[int, int]:
+    """The span of one of an entry's lines, without its margin."""
+    *above, line = text[start:end].split("\n")[: row + 1]
+    end = start + sum(len(each) + 1 for each in above) + len(line)
+    return end - len(line.lstrip()), end
 
 
 def in_order(works: Iterable[Work]) -> list[Work]:
@@ -94,7 +116,7 @@ def _cause(block: ParsingFailedBlock) -> str:
     return f"bad BibTeX entry: {reason.partition('. Note:')[0].strip()}"
 
 
-def _work(entry: Entry, labels: Labels) -> Work:
+def _work(entry: Entry, whole: Range, labels: Labels) -> Work:
     fields = {field.key: field.value for field in entry.fields}
 
     def first(*names: str) -> str:
@@ -117,7 +139,7 @@ def _work(entry: Entry, labels: Labels) -> Work:
     ]
     return Work(
         key=entry.key,
-        line=(entry.start_line or 0) + 1,
+        range=whole,
         cited_as=" & ".join(surnames) if few else f"{surnames[0]} {labels.and_others}",
         year=first("year") or first("date")[:4] or labels.no_date,
         authors=(", ".join(listed for _, listed in names) or surnames[0]) + others,

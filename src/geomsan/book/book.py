@@ -16,7 +16,7 @@ from geomsan.book.labels import Labels, labels_for
 from geomsan.book.maths import Macros
 from geomsan.book.volume import Draft, Filled, Matter, Target, Volume
 from geomsan.checking.judge import Checked
-from geomsan.model.findings import Finding, Place
+from geomsan.model.findings import Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,16 +109,15 @@ class Book:
         """By their labels."""
         return MappingProxyType(self.volume.targets)
 
-    @cached_property
-    def works(self) -> Mapping[str, tuple[Place, Work]]:
+    @property
+    def works(self) -> Mapping[str, Work]:
         """By their keys, in the order of the bibliography."""
-        places = {work.key: place for place, work in self.volume.matter.works or ()}
-        return MappingProxyType({k: (places[k], work) for k, work in self.volume.works.items()})
+        return MappingProxyType(self.volume.works)
 
-    @cached_property
-    def terms(self) -> Mapping[str, tuple[Place, Term]]:
+    @property
+    def terms(self) -> Mapping[str, Term]:
         """By `glossary.key_of` their names."""
-        return MappingProxyType({each[1].key: each for each in self.volume.matter.terms or ()})
+        return MappingProxyType(self.volume.terms)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

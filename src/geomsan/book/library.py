@@ -39,32 +39,27 @@ class Library:
         self,
         option: str,
         patterns: Sequence[str],
-        reader: Callable[[str], tuple[list[Entry], list[tuple[int, str]]]],
-    ) -> list[tuple[Place, Entry]]:
-        """Every entry of the matching files, each with its place. Faults are reported."""
-        entries: dict[str, tuple[Place, Entry]] = {}
+        reader: Callable[[str, str], tuple[list[Entry], list[Finding]]],
+    ) -> list[Entry]:
+        """Every entry of the matching files. Faults are reported."""
+        entries: dict[str, Entry] = {}
         for pattern in patterns:
             if not self.files(pattern):
                 self.option_fault(option, pattern, f"no file matches `{pattern}`")
         for path in dict.fromkeys(path for pattern in patterns for path in self.files(pattern)):
             name = relative_path(path, self.root)
             try:
-                found, faults = reader(read_text(path, name))
+                found, faults = reader(name, read_text(path, name))
             except Unreadable as error:
                 self.report(error.finding)
                 continue
-            for line, message in faults:
-                self.fault(Place(name, line), message)
+            for fault in faults:
+                self.report(fault)
             for entry in found:
-                place = Place(name, entry.line)
-                if entry.key in entries:
-                    self.fault(place, f"`{entry.key}` is already at {entries[entry.key][0]}")
-                else:
-                    entries[entry.key] = place, entry
+                if (first := entries.setdefault(entry.key, entry)) is not entry:
+                    message = f"`{entry.key}` is already at {first.range[0]}"
+                    self.report(Finding(*entry.range, "bad-entry", message))
         return list(entries.values())
-
-    def fault(self, place: Place, message: str) -> None:
-        self.report(Finding.at(place, "bad-entry", message))
 
     def option_fault(self, option: str, item: str, message: str) -> None:
         """About an item of one of the plugin's options. An inherited one has no line here."""

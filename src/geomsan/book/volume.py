@@ -39,8 +39,8 @@ class Matter(NamedTuple):
 
     speakers: tuple[str, ...] = ()
     macros: Macros = MappingProxyType({})
-    works: Sequence[tuple[Place, Work]] | None = None
-    terms: Sequence[tuple[Place, Term]] | None = None
+    works: Sequence[Work] | None = None
+    terms: Sequence[Term] | None = None
     has_slots: bool = True  # Only geomsan-book's markup leaves any.
 
 
@@ -92,9 +92,9 @@ class Volume:
 
     def __init__(self, labels: Labels, matter: Matter, pages: Iterable[Draft]) -> None:
         self.labels, self.matter = labels, matter
-        works = bibliography.in_order(work for _, work in matter.works or ())
+        works = bibliography.in_order(matter.works or ())
         self.works = {work.key: work for work in works}
-        self.terms = {term.key: term for _, term in matter.terms or ()}
+        self.terms = {term.key: term for term in matter.terms or ()}
         self.numbers: dict[str, list[str]] = {}  # In order, for each page's URL.
         self.targets: dict[str, Target] = {}
         self.lists: dict[str, str] = {}  # The URL of the glossary, and of the bibliography.
@@ -143,9 +143,9 @@ class Volume:
 
     def definition_findings(self) -> Iterable[Finding]:
         """The broken references and terms in the glossary."""
-        for place, term in self.matter.terms or ():
+        for term in self.matter.terms or ():
             (links := _Links(self, "")).resolve(term.definition)
-            yield from (Finding.at(place, "bad-entry", fault.message) for fault in links.faults)
+            yield from term.findings(links.faults) if links.faults else ()
 
     def fill(self, page: Draft, html: str) -> Filled:
         """`html` is the page's, or a copy that another plugin took of it."""

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from geomsan.model.codes import Code
-from geomsan.model.findings import Finding, Place, Replacement
+from geomsan.model.findings import Finding, Range, Replacement
 
 if TYPE_CHECKING:
     from geomsan.model.page import Page, Span
@@ -33,8 +33,8 @@ class Placed(NamedTuple):
 
     kind: ConstructKind
     key: str
-    whole: tuple[Place, Place]
-    name: tuple[Place, Place]
+    whole: Range
+    name: Range
 
 
 class Fault(NamedTuple):
@@ -57,8 +57,8 @@ def placed(page: Page) -> Iterator[Placed]:
 class Constructs:
     """Those of a page, and of the fragments that its conversion met."""
 
-    def __init__(self, page: Page, in_fragments: Sequence[Placed] = ()) -> None:
-        self._page, self._in_fragments = page, in_fragments
+    def __init__(self, page: Page, in_fragments: Sequence[Placed] = (), top: Span = (0, 0)) -> None:
+        self._page, self._in_fragments, self._top = page, in_fragments, top
 
     @cached_property
     def _by_key(self) -> dict[tuple[ConstructKind, str], list[Placed]]:
@@ -69,8 +69,8 @@ class Constructs:
 
     def find(self, kind: ConstructKind, key: str, nth: int | None = None) -> list[Placed]:
         """What an extension made up is in no file, and stands at the top of the page."""
-        top = self._page.source.places(0, 0)
-        found = self._by_key.get((kind, key)) or [Placed(kind, key, top, top)]
+        top = self._page.source.places(*self._top)
+        found = self._by_key.get((kind, key)) or [Placed(kind, key, top, (top[0], top[0]))]
         return found if nth is None else [found[min(nth, len(found) - 1)]]
 
     def findings(self, faults: Iterable[Fault]) -> Iterator[Finding]:

@@ -23,6 +23,9 @@ class Place(NamedTuple):
         return f"{self.path}:{self.line}:{self.column}"
 
 
+Range = tuple[Place, Place]  # A start, and just past the end, in one file.
+
+
 class Replacement(NamedTuple):
     """New text for a part of a file. Only a table's rows and kept output take several lines."""
 

@@ -6,12 +6,12 @@ import difflib
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from geomsan.model.findings import Place
+from geomsan.model.findings import Place, Range
 
 # A decomposed Hangul syllable, or any character with the accents that follow it.
 _CLUSTER = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]*", re.DOTALL)
@@ -77,7 +77,7 @@ class Source:
         index = self.line_index(offset)
         return self.origin(index).place(offset - self.line_starts[index])
 
-    def places(self, start: int, end: int) -> tuple[Place, Place]:
+    def places(self, start: int, end: int) -> Range:
         """A stretch of the text. One that ends in another file is cut to its first line."""
         first, last = self.place(start), self.place(end)
         if last.path != first.path or last < first:
@@ -97,6 +97,17 @@ def _composed(text: str, origin: Origin) -> Line:
 
 def file_lines(path: str, text: str) -> list[Line]:
     return [(line, Origin(path, number)) for number, line in enumerate(text.split("\n"), 1)]
+
+
+def ranges_in(path: str, text: str) -> Callable[[int, int], Range]:
+    """For a parser's offsets into a file's own text. A range ends before any white space."""
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+
+    def place(offset: int) -> Place:
+        line = bisect_right(starts, offset)
+        return Place(path, line, offset - starts[line - 1] + 1)
+
+    return lambda start, end: (place(start), place(start + len(text[start:end].rstrip())))
 
 
 def traced_lines(text: str, original: list[Line]) -> list[Line]:

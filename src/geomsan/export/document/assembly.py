@@ -126,10 +126,10 @@ class _Assembly:
     def index(self) -> list[Node]:
         """Each term under its own name and its English one, with every use that the text marks."""
         entries = []
-        for place, term in self.book.terms.values():
+        for term in self.book.terms.values():
             if uses := self.uses.get(term.anchor):
                 names = dict.fromkeys(filter(None, (term.name, term.english)))
-                self.document.note_characters("".join(names), Spot(place))
+                self.document.note_characters("".join(names), Spot(term.range[0]))
                 entries += [(name, uses) for name in names]
         if not entries:
             return []

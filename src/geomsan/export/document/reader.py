@@ -83,8 +83,8 @@ class Reader:
             self._typeset(formula)
         self.notes = {f"#{li.id}": li for li in body.css("div.footnote > ol > li[id]")}
         if body.css_first(".gs-glossary, .gs-bibliography"):
-            self.entries = {term.anchor: place for place, term in self.book.terms.values()}
-            self.entries |= {work.anchor: place for place, work in self.book.works.values()}
+            self.entries = {term.anchor: term.range[0] for term in self.book.terms.values()}
+            self.entries |= {work.anchor: work.range[0] for work in self.book.works.values()}
         blocks = self.blocks(body)
         # The site lists a note that the text does not cite, and so does the book.
         for name in self.notes:

@@ -42,13 +42,13 @@ def complete(sheet: Sheet, place: Place) -> Completions | None:
         return None
     if typed := _TERM.search(line):
         terms = [
-            _item(term.name, lookups.of_term(at, term), " ".join([term.english, *term.also]))
-            for at, term in book.terms.values()
+            _item(term.name, lookups.of_term(term), " ".join([term.english, *term.also]))
+            for term in book.terms.values()
         ]
         return Completions(len(typed[1]), terms)
     if not (typed := _SOURCE.search(line) or _REFERENCE.search(line)):
         return None
-    items = [_item(key, lookups.of_work(*entry)) for key, entry in book.works.items()]
+    items = [_item(key, lookups.of_work(work)) for key, work in book.works.items()]
     if typed.re is _REFERENCE:
         targets = sorted(book.targets.values(), key=lambda t: t.page.checked.page.path != page.path)
         items[:0] = [Completion(t.label, "Reference", t.name, t.page.title) for t in targets]

@@ -69,20 +69,21 @@ def of_target(target: Target) -> Entry:
     return Entry(place, f"{target.name} · {_plain(target.page.title)}", " ".join(said.split()))
 
 
-def of_work(place: Place, work: Work) -> Entry:
-    return Entry(place, work.citation(), f"{work.authors} ({work.year}). {_plain(work.details)}")
+def of_work(work: Work) -> Entry:
+    listed = f"{work.authors} ({work.year}). {_plain(work.details)}"
+    return Entry(work.range[0], work.citation(), listed)
 
 
-def of_term(place: Place, term: Term) -> Entry:
+def of_term(term: Term) -> Entry:
     title = f"{term.name} ({term.english})" if term.english else term.name
-    return Entry(place, title, _plain(term.definition))
+    return Entry(term.range[0], title, _plain(term.definition))
 
 
 def _entry(book: Book, kind: str, name: str) -> Entry | None:
     if kind == "term":
-        return of_term(*book.terms[key_of(name)]) if key_of(name) in book.terms else None
+        return of_term(book.terms[key_of(name)]) if key_of(name) in book.terms else None
     if name in book.works and kind != "label":
-        return of_work(*book.works[name])
+        return of_work(book.works[name])
     return of_target(book.targets[name]) if name in book.targets and kind != "source" else None
 
 

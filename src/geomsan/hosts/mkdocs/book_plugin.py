@@ -176,10 +176,9 @@ class BookPlugin(DrivingPlugin[BookConfig]):
             for uri, content in self.theme.search_assets(list(self.index.values())):
                 self.build.add_asset(uri, content)
 
-    def _cached(
-        self, kind: str, read: Callable[[str], T], given: object = ""
-    ) -> Callable[[str], T]:
-        return lambda text: self.build.store.memo(kind, f"{given}{text}", partial(read, text))
+    def _cached(self, kind: str, read: Callable[..., T], given: object = "") -> Callable[..., T]:
+        memo = self.build.store.memo
+        return lambda *texts: memo(kind, "\0".join([str(given), *texts]), partial(read, *texts))
 
 
 def _for_the_web(filled: Filled) -> str:
