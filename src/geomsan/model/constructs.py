@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from geomsan.model.page import Page, Span
 
 ConstructKind = Literal[
-    "formula", "reference", "term", "label", "block", "open-block", "speaker", "link"
+    "formula", "reference", "term", "label", "block", "open-block", "speaker", "link", "directive"
 ]
 
 

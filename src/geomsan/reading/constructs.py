@@ -24,12 +24,13 @@ HINT = deferred(r"\[@|\[\[[^\W\d]|\$|\\[(\[]|\\begin|///|\][(:]|#sec-")
 _DOUBLE_DOLLAR = deferred(r"(?<!\\)\$\$")
 _REFERENCE = deferred(r"(?<!\\)\[@(\w[^\[\]]*+)\]")
 _TERM = deferred(rf"(?<!\\)\[\[({TERM_NAME})(?:\\?\|[^\[\]]++)?\]\]")
-_LINK = deferred(
+LINK = deferred(
     r"(?:\]\(|^[ >]*+\[[^\[\]^]++\]:)\s*+"
     r"""(?:<([^<>\n]*+)>|((?:[^\s()]|\([^\s()]*+\)| (?=[^\s"')]))++))""",
     re.MULTILINE,
 )
 _SPEAKER = deferred(rf"^[ \t>]*+({SPEAKER}):(?=\s)", re.MULTILINE)
+_DIRECTIVE = deferred(r"^[ \t>]*+(?:[-*+] ++|\d++\. ++)?(#*+ *+::: *+(.*\S))", re.MULTILINE)
 _BLOCK_LABEL = deferred(r"""(?:\|[ <>^\d.]*+#|\bid: *+["']?)([^\s"',{}]++)""")
 _SECTION_LABEL = deferred(r"\{:? *+#(sec-[^\s{}]++)[^{}\n]*+\}[ #]*+$", re.MULTILINE)
 
@@ -63,9 +64,11 @@ def find_constructs(text: str, prose: str, found: Sequence[Stretch]) -> list[Con
     spans = [span for span in formula_spans(prose, found) if prose[span[0]] != BLANK]
     constructs = [each for span in spans for each in _formula(text, *span)]
     prose = blanked(prose, [span[:2] for span in spans])
-    constructs += [*_references(prose), *_links(prose), *_blocks(prose)]
+    constructs += [*_references(prose), *map(link_of, LINK.finditer(prose)), *_blocks(prose)]
     constructs += [_named("term", term) for term in _TERM.finditer(prose)]
     constructs += [_named("label", label) for label in _SECTION_LABEL.finditer(prose)]
+    for line in _DIRECTIVE.finditer(prose) if ":::" in prose else ():  # Of mkdocstrings.
+        constructs.append(Construct("directive", line[2], line.span(1), line.span(2), line[2]))
     return sorted(constructs, key=lambda each: each.span)
 
 
@@ -94,11 +97,10 @@ def _references(prose: str) -> Iterator[Construct]:
             yield Construct("reference", name, span, name_span, reference_key(mention))
 
 
-def _links(prose: str) -> Iterator[Construct]:
-    for link in _LINK.finditer(prose):
-        span = link.span(link.lastindex or 0)
-        address = re.sub(r"\\(\W|_)", r"\1", prose[slice(*span)])
-        yield Construct("link", address, span, span, address)
+def link_of(link: re.Match[str]) -> Construct:
+    span = link.span(link.lastindex or 0)
+    address = re.sub(r"\\(\W|_)", r"\1", link.string[slice(*span)])
+    return Construct("link", address, span, span, address)
 
 
 def _blocks(prose: str) -> Iterator[Construct]:

@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from geomsan.checking.fragments import Printer
 from geomsan.model import limits
 from geomsan.model.constructs import Constructs, Fault, Placed, placed
-from geomsan.model.findings import Finding, Summary
+from geomsan.model.findings import Finding, Place, Range, Summary
+from geomsan.model.page import TOP, Block
+from geomsan.model.results import Skipped
 from geomsan.model.settings import Settings
 from geomsan.render.labels import slider_and_origin_words
 
 if TYPE_CHECKING:
     from geomsan.checking.documents import Recipe
     from geomsan.checking.judge import Checked
-    from geomsan.model.page import Page, Tie
+    from geomsan.model.page import Page, Span, Tie
     from geomsan.model.results import Outcome
 
 
@@ -75,8 +77,16 @@ class Conversion:
     snippets: dict[str, str] = field(default_factory=dict)  # To publish, each with a link to it.
     assets: dict[str, str] = field(default_factory=dict)  # Files the page needs, by URI.
     printers: list[Printer] = field(default_factory=list)  # One for each block in a block.
+    directive: Span | None = None  # The `::: name` line whose docstrings are being converted.
+    # All of a fragment stands at one point, the start of the line that made it. That line's end.
+    ends: dict[Place, Place] = field(default_factory=dict)
     waiting: set[str] = field(default_factory=set)  # Fragments that have yet to run.
     is_cacheable: bool = True
+
+    @property
+    def here(self) -> Span:
+        """Where a finding stands that has no text of its own on the page."""
+        return self.directive or TOP
 
     @contextmanager
     def showing(self, number: int, outcome: Outcome) -> Iterator[None]:
@@ -94,8 +104,16 @@ class Conversion:
     def read(self, text: str) -> tuple[Checked, str]:
         """Note where the constructs of a fragment stand. See `Site.fragment` for the result."""
         printer = self.printers[-1] if self.printers else None
+        if self.directive and not printer:  # As if the line were a block that prints the text.
+            printer = Printer(self.checked.page, Block("", "", {}, *self.directive), Skipped())
+        if printer:
+            source, (start, end) = printer.page.source, printer.block.span
+            line_end = source.line_starts[source.line_index(start) + 1] - 1
+            self.ends.setdefault(*source.places(start, min(end, line_end)))
         checked, waiting = self.site.fragment(text, self.checked.page, printer)
-        self.constructs += placed(checked.page)
+        self.constructs += (
+            each._replace(whole=self._widened(*each.whole)) for each in placed(checked.page)
+        )
         return checked, waiting
 
     def fragment(self, text: str) -> Checked:
@@ -120,6 +138,10 @@ class Conversion:
     def place_faults(self) -> None:
         self.findings += Constructs(self.checked.page, self.constructs).findings(self.faults)
         self.faults.clear()
+        self.findings[:] = [f._replace(end=self._widened(f.place, f.end)[1]) for f in self.findings]
+
+    def _widened(self, start: Place, end: Place) -> Range:
+        return start, self.ends.get(start, end) if start == end else end
 
 
 _current: ContextVar[Conversion | None] = ContextVar("conversion", default=None)

@@ -44,6 +44,10 @@ class _Prepare(Preprocessor):
         text = "\n".join(lines)
         if text == conversion.markdown:
             conversion.markdown = None
+            if "mkdocstrings" in (blocks := self.md.parser.blockprocessors):
+                from geomsan.render.directives import Directives
+
+                blocks.register(Directives(self.md, conversion), "geomsan_directives", 75.1)
             return prepare(conversion.checked, conversion).split("\n")
         if not _MAY_BE_OURS.search(text):
             if constructs.HINT.search(text):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from geomsan.model.page import EXECUTED, TOP
+from geomsan.model.page import EXECUTED
 from geomsan.render import context
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def _unseen_block(code: str, *_: Any, **__: Any) -> str:
         if first_line not in conversion.checked.page.source.text:
             message = f"a Markdown extension adds a block, `{first_line}`, that cannot be checked"
             page = conversion.checked.page
-            conversion.findings.append(page.finding(TOP, "unchecked-code", message))
+            conversion.findings.append(page.finding(conversion.here, "unchecked-code", message))
     return ""
 
 

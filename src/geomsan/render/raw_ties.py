@@ -10,7 +10,7 @@ from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 
 from geomsan.model import marks
-from geomsan.model.page import TOP, Page, Span, spliced
+from geomsan.model.page import Page, Span, spliced
 from geomsan.reading import ties
 from geomsan.reading.constructs import VERBATIM
 from geomsan.reading.prose import closing_brace, spare
@@ -41,7 +41,8 @@ class RawTies(Treeprocessor):
             for raw in ties.RAW.finditer(text)
         ):
             message = "this tie would be published as raw text; is a ` or <!-- above unclosed?"
-            for span in _published(page, self.md) or [TOP]:
+            spans = [] if conversion.directive else _published(page, self.md)
+            for span in spans or [conversion.here]:
                 conversion.findings.append(page.finding(span, "unpublished-tie", message))
 
 
