@@ -74,7 +74,7 @@ def _crash(error: Exception, conversion: Conversion) -> Finding:
         return conversion.checked.page.finding(TOP, "over-limit", "this page is nested too deeply")
     message = f"Markdown cannot convert this page: {type(error).__name__}: {error}"
     detail = "".join(traceback.format_tb(error.__traceback__, limit=-1)).strip()
-    return conversion.checked.page.finding(TOP, "conversion-failed", message, detail)
+    return conversion.checked.page.finding(conversion.here, "conversion-failed", message, detail)
 
 
 def convert(conversion: Conversion, page: Any, render: Callable[[], None]) -> Converted:
