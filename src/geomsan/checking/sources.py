@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from geomsan.cache.store import Store
 from geomsan.checking.documents import Dialect, Document
 from geomsan.model import limits
 from geomsan.model.findings import Finding
-from geomsan.model.page import Page
+from geomsan.model.page import Page, Span
 from geomsan.model.settings import Settings
 from geomsan.model.source import Line, Source, traced_lines
 from geomsan.reading.files import Unreadable, read_text
@@ -90,6 +91,10 @@ class Sources:
     def read_lines(self, path: str, lines: list[Line]) -> Page:
         with self.dialect.reading(path):
             return self._reader.read(path, lines)
+
+    def outside_code(self, page: Page, spans: list[Span]) -> Callable[[Span], bool]:
+        with self.dialect.reading(page.path):
+            return self._reader.outside_indented_code(page, spans)
 
     @cached_property
     def _reader(self) -> Reader:

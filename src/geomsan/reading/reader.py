@@ -47,7 +47,7 @@ class Reader:
         found = list(stretches(prose))
         prose = blanked(prose, [(s.start, s.end) for s in found if not s.is_maths])
         if self.executes:
-            page.tied = find_tied(page, prose, partial(self._outside_indented_code, page))
+            page.tied = find_tied(page, prose, partial(self.outside_indented_code, page))
             prose = blanked(prose, [span for t in page.tied for span in (t.opener, t.closer)])
             # The dollars of an expression make no formula.
             found = [s for s in found if not s.is_maths or prose[s.start] != BLANK]
@@ -95,7 +95,7 @@ class Reader:
         markup = [span for t in page.ties for span in t.markup]
         constructs = find_constructs(page.source.text, blanked(prose, markup), found)
         inline = [each.span for each in constructs if each.kind in ("reference", "term", "link")]
-        is_shown = self._outside_indented_code(page, [each.span for each in constructs], inline)
+        is_shown = self.outside_indented_code(page, [each.span for each in constructs], inline)
         page.constructs = [each for each in constructs if is_shown(each.span)]
 
     def _read_prose(
@@ -112,7 +112,7 @@ class Reader:
 
         executed = [span for span, fence in fences.items() if fence.options or fence.problem]
         spans = [(tie.start, tie.end) for tie in scanned]
-        is_shown = self._outside_indented_code(page, [*spans, *headers, *untied, *executed])
+        is_shown = self.outside_indented_code(page, [*spans, *headers, *untied, *executed])
         page.untied = list(filter(is_shown, untied))
         page.regions = [r for r in regions if is_shown((r.start, r.header_end))]
         for span in filter(is_shown, executed):
@@ -136,7 +136,7 @@ class Reader:
         read_comments(page)
         _check_kept(page)
 
-    def _outside_indented_code(
+    def outside_indented_code(
         self, page: Page, spans: list[Span], inline: Sequence[Span] = ()
     ) -> Callable[[Span], bool]:
         # To the block parser a fence is one line, as it is once SuperFences has stashed it.
