@@ -45,7 +45,7 @@ def test_a_book_in_a_subfolder_with_data_hooks_and_a_library(tmp_path):
     )
     images = ["ref.png", "my fig.png", "f(1).png", "q.png", "sq.png", "printed.png", "at1.png"]
     figures = (
-        "Write `<script>` or `<!--`.\n\n![a][r]\n[r]: ref.png\n![b](<my fig.png>)\n"
+        "Write `<script>` or `<!--`, [q.png](q.png).\n\n![a][r]\n[r]: ref.png\n![b](<my fig.png>)\n"
         "![c](f(1).png) <!-- ![no](unseen.png) -->\n![CI [0, 1]](q.png)\n<img src='../sq.png'>\n\n"
         + block("print('<img src=../printed.png>')", 'html="on"')
         + slider.replace("Scaled, [0]{= n * x}.", block("print(f'![](at{n}.png)')"))

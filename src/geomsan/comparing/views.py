@@ -74,13 +74,13 @@ class Snapshot:
             item.positions = {at: replaced(seen) for at, seen in item.positions.items()}
 
 
-def prose_of(page: Page) -> str:
+def _prose_of(page: Page) -> str:
     text = blanked(page.source.text, page.fences)
     return blanked(text, shown.unseen(text))
 
 
 def view_of(checked: Checked) -> View:
-    page, prose = checked.page, prose_of(checked.page)
+    page, prose = checked.page, _prose_of(checked.page)
     items = [*_ties(checked, prose), *(_table(checked, t) for t in page.tied if t.is_table)]
     for index, block in enumerate(page.blocks):
         if index in page.kept_blocks:  # What it prints is shown as plain text.

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from geomsan.book.places import OutsideCode
 from geomsan.model.findings import Place
 from geomsan.model.settings import ExportSettings
 
@@ -28,3 +29,4 @@ class Site(NamedTuple):
     front_matter: Mapping[str, str]  # Likewise.
     snippets: Mapping[str, str]  # The text of each that the site shows, by its name.
     options: ExportSettings
+    outside_code: OutsideCode  # Tells which spans of a page are not in indented code.

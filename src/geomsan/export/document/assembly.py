@@ -28,7 +28,7 @@ def document_of(book: Book, site: Site) -> Document:
     subtitle = site.description if options.subtitle is None else options.subtitle
     authors = options.author or ((site.author,) if site.author else ())
     document = Document(book.title, subtitle, authors, book.language)
-    document.note_characters("".join([book.title, subtitle, *authors]), Spot(site.configuration))
+    document.note_characters("".join([book.title, subtitle, *authors]), Spot.at(site.configuration))
     if options.cover:
         try:
             document.cover = pictures.from_file((site.root / options.cover).read_bytes())
@@ -68,7 +68,7 @@ class _Assembly:
             opening = self._page(first, level, chapter.title)
         rest = self.items(chapter.items, level + 1)
         if rest and not opening:
-            self.document.note_characters(chapter.title, Spot(self.site.configuration))
+            self.document.note_characters(chapter.title, Spot.at(self.site.configuration))
             opening = [self._titled(node("Header", 1, attributes(), [text(chapter.title)]), level)]
         if len(opening) == 1 and rest and "list" in rest[0]["c"][1][1]:
             rest[0]["c"][1][1].remove("list")  # It already starts a page.
@@ -90,7 +90,7 @@ class _Assembly:
         is_home = own and tree.plain(own) == self.book.title != page.title
         if not own or is_renamed or is_home:
             words = chapter or page.title
-            self.document.note_characters(words, Spot(self.site.configuration))
+            self.document.note_characters(words, Spot.at(self.site.configuration))
             if own and not is_home and tree.plain(own) not in chapter:
                 title = node("Header", 1, attributes(), [])
             title["c"][2] = [text(words)]
@@ -129,7 +129,7 @@ class _Assembly:
         for term in self.book.terms.values():
             if uses := self.uses.get(term.anchor):
                 names = dict.fromkeys(filter(None, (term.name, term.english)))
-                self.document.note_characters("".join(names), Spot(term.range[0]))
+                self.document.note_characters("".join(names), Spot.at(*term.range))
                 entries += [(name, uses) for name in names]
         if not entries:
             return []

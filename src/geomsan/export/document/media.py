@@ -9,6 +9,7 @@ from urllib.parse import unquote_to_bytes
 from selectolax.lexbor import LexborNode
 
 from geomsan.book.book import BookPage
+from geomsan.book.places import LIVE_TAGS
 from geomsan.export.document import pictures
 from geomsan.export.document.addresses import Addresses, within_site
 from geomsan.export.document.pictures import NoPicture, Picture
@@ -18,7 +19,6 @@ from geomsan.export.document.value import Document
 from geomsan.export.fonts import SANS, SANS_FOLDER
 from geomsan.export.site import Site
 
-_LIVE = frozenset(("iframe", "video", "audio", "canvas", "embed", "object", "form", "select"))
 _LIVE_CLASSES = {"mermaid": "a Mermaid diagram", "pyodide": "a Pyodide editor"}
 _WAY_OUT = "give it the class `gs-screen-only` to leave it out"
 _ICONS = {"twemoji", "emojione", "gemoji"}
@@ -30,7 +30,7 @@ def classes_of(element: LexborNode) -> list[str]:
 
 def lacks_paper_form(element: LexborNode) -> bool:
     classes = classes_of(element)
-    if element.tag in _LIVE or element.tag == "textarea" or _LIVE_CLASSES.keys() & classes:
+    if element.tag in LIVE_TAGS or _LIVE_CLASSES.keys() & classes:
         return True
     if element.tag == "input":
         return element.attributes.get("type") not in ("checkbox", "radio", "hidden")
@@ -62,14 +62,11 @@ class Media:
     def refuse(self, element: LexborNode, spot: Spot) -> None:
         known = [name for name in classes_of(element) if name in _LIVE_CLASSES]
         if known:
-            what, clues = _LIVE_CLASSES[known[0]], [f"```{known[0]}", known[0]]
-        elif element.tag == "div":
-            what, clues = "output that a script draws", []
+            what = _LIVE_CLASSES[known[0]]
         else:
-            what = f"`<{element.tag}>`"
-            clues = [element.attributes.get("src") or "", f"<{element.tag}"]
+            what = "output that a script draws" if element.tag == "div" else f"`<{element.tag}>`"
         message = f"{what} has no form on paper; {_WAY_OUT}"
-        self.document.findings += spot.findings("no-paper-form", message, *clues)
+        self.document.findings += spot.findings("no-paper-form", message)
 
     def image(self, element: LexborNode, spot: Spot) -> list[Node]:
         marks = element.attributes
@@ -111,7 +108,6 @@ class Media:
         return [div("note", [node("Para", inlines)])]
 
     def _placed(self, picture: Picture, alt: str, spot: Spot, role: str = "") -> Node:
-        spot = spot._replace(image=picture.address)
         self.document.note_characters(picture.words, spot)
         self.document.pictures.append((picture, spot))
         marks = attributes(role, index=len(self.document.pictures) - 1)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from selectolax.lexbor import LexborNode
 
 from geomsan.book.book import Book, BookPage
 from geomsan.book.maths import BadFormula, typeset
+from geomsan.book.places import Places
 from geomsan.export.document import tree
 from geomsan.export.document.addresses import Addresses
 from geomsan.export.document.formulas import read_formula
@@ -22,7 +24,6 @@ from geomsan.export.document.tree import Node, attributes, div, node, span, text
 from geomsan.export.document.value import Document
 from geomsan.export.markdown import JUPYTER_ADVICE, parse, slider_values, tabs_of
 from geomsan.export.site import Site
-from geomsan.model.findings import Place
 from geomsan.reading.tied.blocks import kept_fence
 from geomsan.reading.tied.text import output_lines
 
@@ -63,7 +64,10 @@ class Reader:
     ) -> None:
         self.book, self.page, self.document, self.addresses = book, page, document, addresses
         self.media = Media(page, document, addresses, site)
-        self.spot = Spot(page.checked.page)
+        self.body = parse(page.html)
+        self.places = Places(page, self.body, site.outside_code)
+        of_character = partial(self.places.of_character, left_out=_ONLY_ON_SCREEN)
+        self.spot = Spot(self.places.top, of_character)  # Of the words that are being read.
         self.is_output = False
         # Kept output is the author's own fence, which nothing in the HTML tells from code.
         read = page.checked.page
@@ -72,19 +76,15 @@ class Reader:
         self.notes: dict[str, LexborNode] = {}
         self.notes_read: set[str] = set()
         self.inner_notes: list[str] | None = None  # Those that the note being read cites.
-        self.entries: dict[str, Place] = {}  # Of the glossary and the bibliography, by anchor.
 
     def read(self) -> list[Node]:
         """Headings keep the levels that they have on the page."""
-        body = parse(self.page.html)
+        body = self.body
         for element in reversed(body.css(_ONLY_ON_SCREEN)):
             element.decompose()
         for formula in body.css(".arithmatex"):
             self._typeset(formula)
         self.notes = {f"#{li.id}": li for li in body.css("div.footnote > ol > li[id]")}
-        if body.css_first(".gs-glossary, .gs-bibliography"):
-            self.entries = {term.anchor: term.range[0] for term in self.book.terms.values()}
-            self.entries |= {work.anchor: work.range[0] for work in self.book.works.values()}
         blocks = self.blocks(body)
         # The site lists a note that the text does not cite, and so does the book.
         for name in self.notes:
@@ -99,22 +99,17 @@ class Reader:
         try:
             element.inner_html = typeset(tex, element.tag == "div", self.book.macros)
         except BadFormula as error:
-            around: LexborNode | None = element
-            while around and "data-gs-executed" not in around.attributes:
-                around = around.parent
-            block = int(around.attributes["data-gs-executed"] or 0) if around else None
-            spot = Spot(self.page.checked.page, block)
-            self.document.findings += spot.formula_findings(tex.strip(), str(error))
+            self.document.findings += self._spot_of(element).formula_findings(str(error))
+
+    def _spot_of(self, element: LexborNode) -> Spot:
+        return Spot(self.places.around(element))
 
     @contextmanager
     def _inside(self, element: LexborNode) -> Iterator[None]:
         before = self.spot, self.is_output
-        marks = element.attributes
-        if index := marks.get("data-gs-executed"):
-            self.spot = Spot(self.page.checked.page, int(index))
-        elif place := self.entries.get(marks.get("id") or ""):
-            self.spot = Spot(place)
-        self.is_output |= marks.get("data-gs-part") == "output"
+        if element.tag != "table" and (own := self.places.own(element)):
+            self.spot = Spot(own)
+        self.is_output |= element.attributes.get("data-gs-part") == "output"
         yield
         self.spot, self.is_output = before
 
@@ -157,10 +152,10 @@ class Reader:
     def _block(self, element: LexborNode) -> list[Node]:
         tag, classes = str(element.tag), classes_of(element)
         if lacks_paper_form(element):
-            self.media.refuse(element, self.spot)
+            self.media.refuse(element, self._spot_of(element))
             return []
         if "gs-chart" in classes:
-            return self.media.chart(element, self.spot)
+            return self.media.chart(element, self._spot_of(element))
         if role := next((_BOXES[name] for name in classes if name in _BOXES), ""):
             return [self._box(role, element)]
         if (marked := self._marked_block(element, classes)) is not None:
@@ -294,7 +289,7 @@ class Reader:
         return node("DefinitionList", [[term, meanings or [[]]] for term, meanings in items])
 
     def _table(self, element: LexborNode) -> list[Node]:
-        self.document.tables.append(self.spot)
+        self.document.tables.append(self._spot_of(element))
         table = read_table(element, self.blocks, len(self.document.tables) - 1)
         captions = [div("caption", self.blocks(c)) for c in element.iter() if c.tag == "caption"]
         blocks = [*captions, *([table] if table else [])]
@@ -309,10 +304,10 @@ class Reader:
         return div("figure", [*content, *captions])
 
     def _formula(self, element: LexborNode, number: str = "", *, is_inline: bool = False) -> Node:
-        formula = read_formula(element, number)
+        formula, spot = read_formula(element, number), self._spot_of(element)
         words = "".join(formula.mathml.itertext())
-        self.document.note_characters(words + formula.number, self.spot)
-        self.document.formulas.append((formula, self.spot))
+        self.document.note_characters(words + formula.number, spot)
+        self.document.formulas.append((formula, spot))
         self.quotes.last = "x"
         pairs = {
             "index": len(self.document.formulas) - 1,
@@ -366,7 +361,7 @@ class Reader:
     def _inline_element(self, element: LexborNode) -> list[Node]:
         tag, classes = str(element.tag), classes_of(element)
         if lacks_paper_form(element):
-            self.media.refuse(element, self.spot)
+            self.media.refuse(element, self._spot_of(element))
             return []
         if "gs-math" in classes or tag == "math":
             return [self._formula(element, is_inline=True)]
@@ -378,7 +373,7 @@ class Reader:
                 return [node("LineBreak")]
             case "img" | "svg":
                 self.quotes.last = "x"
-                return self.media.image(element, self.spot)
+                return self.media.image(element, self._spot_of(element))
             case "input" if element.attributes.get("type") == "checkbox":
                 self.quotes.last = "x"
                 return [text("☑" if "checked" in element.attributes else "☐")]

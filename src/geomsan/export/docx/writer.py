@@ -52,7 +52,7 @@ def _formulas(document: Document) -> list[Node]:
         try:
             formulas.append(node("RawInline", "openxml", equation(formula)))
         except Unconvertible as reason:
-            findings += spot.formula_findings(formula.tex, str(reason))
+            findings += spot.formula_findings(str(reason))
     if findings:
         raise Unfit(findings)
     return formulas

@@ -52,7 +52,7 @@ class Markup:
             body = typst_of(formula.mathml)
             rows = row_numbers(formula.mathml)
         except Unconvertible as reason:
-            self.findings += spot.formula_findings(formula.tex, str(reason))
+            self.findings += spot.formula_findings(str(reason))
             return ""
         if not formula.is_display:
             return f"${body}$"

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import typst
 
-from geomsan.export.document import tree
 from geomsan.export.document.listings import COLOURS
 from geomsan.export.document.value import Document, Unfit
 from geomsan.export.fonts import Fonts
@@ -76,14 +75,10 @@ def _illegible(document: Document, diagnostic: str) -> Iterator[Finding]:
     reason = "it fits the page only in type too small to read; split it, or use a larger page"
     faults = set(re.findall(r'panicked with: "?illegible (\w+) (\d+)', diagnostic))
     for index in (int(index) for kind, index in faults if kind == "formula"):
-        formula, spot = document.formulas[index]
-        yield from spot.formula_findings(formula.tex, reason)
-    for table in (each for each in tree.walk(document.blocks) if each["t"] == "Table"):
-        if ("table", number := tree.pairs_of(table)["index"]) in faults:
-            words = {word for each in tree.walk(table["c"]) for word in tree.plain(each).split()}
-            clues = sorted(words, key=lambda word: (-len(word), word))
-            message = f"this table cannot be exported: {reason}"
-            yield from document.tables[int(number)].findings("no-paper-form", message, *clues)
+        yield from document.formulas[index][1].formula_findings(reason)
+    for index in (int(index) for kind, index in faults if kind == "table"):
+        message = f"this table cannot be exported: {reason}"
+        yield from document.tables[index].findings("no-paper-form", message)
 
 
 def _culprits(
@@ -92,8 +87,7 @@ def _culprits(
     """The formulas and pictures that Typst refuses on their own."""
     formulas = [markup.formula(index) for index in range(len(document.formulas))]
     for index, reason in _refused(list(enumerate(formulas)), compiled):
-        formula, spot = document.formulas[index]
-        yield from spot.formula_findings(formula.tex, reason)
+        yield from document.formulas[index][1].formula_findings(reason)
     images = [f'#image("{n}.{each.suffix}")' for n, (each, _) in enumerate(document.pictures)]
     for index, reason in _refused(list(enumerate(images)), compiled):
         picture, spot = document.pictures[index]

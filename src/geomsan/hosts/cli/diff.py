@@ -70,7 +70,8 @@ class _Compared(OpenSite):
             site = site_of(build)
             for page in build.book.pages:
                 if view := waiting.pop(page.path, None):
-                    view.items += images_of(page, site.sources[page.url], partial(_read, site))
+                    source, read = site.sources[page.url], partial(_read, site)
+                    view.items += images_of(page, source, read, site.outside_code)
         return views
 
 

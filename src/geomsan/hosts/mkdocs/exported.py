@@ -41,4 +41,5 @@ def site_of(build: Build) -> Site:
         {page.page.url: _front_matter(page.document) for page in build.pages},
         build.snippets,
         build.settings.export,
+        build.workspace.sources.outside_code,
     )
