@@ -103,6 +103,7 @@ def test_faults_fail_the_build_at_their_lines(project):
     for path, line, _, kind, message in result.findings:
         assert kind == "syntax"
         assert expected[path, line] in message
+    assert ("refs/c.bib", 1, 17) in [finding[:3] for finding in result.findings]
     assert project.check().findings == result.findings, "a cached page keeps its findings"
 
 

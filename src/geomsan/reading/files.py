@@ -32,7 +32,8 @@ def read_text(
         with open(path, encoding=encoding) as file:
             return file.read()
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unreadable(Place(name, line), "this file is not UTF-8; save it as UTF-8") from None
+        *above, line = error.object[: error.start].decode(error.encoding, "replace").split("\n")
+        place = Place(name, len(above) + 1, len(line) + 1)
+        raise Unreadable(place, "this file is not UTF-8; save it as UTF-8") from None
     except OSError as error:
         raise Unreadable(Place(name), f"this file cannot be read: {error.strerror}") from None
