@@ -1,12 +1,14 @@
 """Formulas and saved charts on a site that has added only `geomsan` to mkdocs-jupyter."""
 
 import json
+import sys
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from geomsan.book import mathjax
 from geomsan.book.maths import BadFormula, text_of, typeset
+from geomsan.reading.notebooks.charts import PLOTLY
 from geomsan.reading.notebooks.displays import display_of
 from notebook_support import code, notebook, prose
 
@@ -73,6 +75,16 @@ def test_tex_that_only_mathjax_takes(tex, words):
     with pytest.raises(BadFormula):
         typeset(tex, True)
     assert "".join(filter(str.isalpha, text_of(typeset(mathjax.translated(tex), True)))) == words
+
+
+def test_without_plotly_a_saved_chart_is_shown_by_its_own_html(monkeypatch):
+    monkeypatch.setitem(sys.modules, "plotly", None)
+    loader = "<script>window.PlotlyConfig = {}; define('plotly', () => 1)</script>"
+    plot = """<div id="a"></div><script>Plotly.newPlot("a", [], {}, {})</script>"""
+    for data in ({"text/html": loader}, {"text/html": plot}, {PLOTLY: FIGURE, "text/html": plot}):
+        assert display_of("display_data", {"data": data})[:2] == ("text/html", data["text/html"])
+    # With no other form it stays a chart, whose finding says what to install.
+    assert display_of("display_data", {"data": {PLOTLY: FIGURE}}).kind == PLOTLY
 
 
 def test_charts_are_taken_from_the_html_that_their_libraries_save():

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from importlib.util import find_spec
 from itertools import groupby
 from typing import Any
 
 from geomsan.model.cells import Display
-from geomsan.reading.notebooks.charts import LIBRARIES, chart_in, loads_plotly
+from geomsan.reading.notebooks.charts import LIBRARIES, PLOTLY, chart_in, loads_plotly
 
 FIGURE = "application/vnd.geomsan.figure"  # A pyplot figure: its SVG and its description.
 STREAMS = ("stdout", "stderr")
@@ -41,9 +42,13 @@ def display_of(kind: object, content: dict[str, Any]) -> Display | None:
         return Display("error", "\n".join(map(_text, content.get("traceback") or [summary])))
     data, metadata = _table(content.get("data")), _table(content.get("metadata"))
     html = _text(data.get("text/html", ""))
-    if chart := chart_in(data, html):
+    chart, is_loader = chart_in(data, html), loads_plotly(html)
+    # Without Plotly's script in its package, the output's own HTML has to bring it.
+    if html and (is_loader or (chart and chart[0] == PLOTLY)) and not find_spec("plotly"):
+        chart, is_loader = None, False
+    if chart:
         mime, text = chart
-    elif not data or loads_plotly(html):
+    elif not data or is_loader:
         return None
     else:
         mime = next((mime for mime in PREFERRED if mime in data), next(iter(data)))
