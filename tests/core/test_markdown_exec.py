@@ -33,6 +33,8 @@ PAGES = [
     block("import os\nprint(os.listdir(os.environ['MKDOCS_CONFIG_DIR'] + '/parts'))"),
     block("if __name__ == '__main__':\n    print('main')\nprint('not main')", language="py"),
     block("from __future__ import annotations\nx: Later = 1\nprint(x)"),
+    block("import argparse\nprint(argparse.ArgumentParser().format_usage())"),
+    block("import click\nprint(click.utils._detect_program_name())"),
     block("n = 1", 'session="s"') + block("print(n + 1)", 'session="s"'),
     block("print(n + 2)", 'session="s"'),
     block('--8<-- "parts/code.py"', 'source="above"'),

@@ -205,5 +205,8 @@ def main() -> None:
 _requests: BinaryIO
 
 if __name__ == "__main__":
+    # A block that prints a usage line names the program from these, as under markdown-exec.
+    sys.argv = ["mkdocs"]
+    globals().update(__package__=None, __spec__=None)
     main()
     os._exit(0)
