@@ -6,6 +6,7 @@ import ctypes
 import io
 import os
 import sys
+from os import fstat  # Before it is watched.
 
 _flush_native = ctypes.CDLL(None).fflush if os.name == "posix" else lambda _: None
 
@@ -17,7 +18,7 @@ class TooMuchOutput(BaseException):
 def printed_bytes() -> int:
     """So far, in this block."""
     _flush_native(None)
-    return os.fstat(1).st_size
+    return fstat(1).st_size
 
 
 class _Counted(io.FileIO):
@@ -43,7 +44,7 @@ class Capture:
     def begin(self, limit: int) -> None:
         self._raw.allowance = self._limit = limit
         sys.stdout = sys.__stdout__ = self._text  # type: ignore[misc]
-        if os.fstat(1).st_size:
+        if fstat(1).st_size:
             os.ftruncate(1, 0)
 
     def take(self) -> str:

@@ -18,7 +18,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from types import (
     BuiltinMethodType,
     CellType,
@@ -52,6 +52,7 @@ _SETTINGS = (
     ("decimal", "getcontext"),
 )
 _UNBOUND = object()
+_Contents = tuple[object, list[Any]]  # A state that compares by equality, and the objects held.
 EVERYTHING = "*"  # Among what is disturbed, if any code may feel it.
 
 
@@ -117,7 +118,8 @@ class Snapshot:
             if (id(scope), name) not in self._bindings and not name.startswith("__"):
                 value = scope.get(name, _UNBOUND)
                 self._bindings[id(scope), name] = scope, value
-                self._follow(name, [value])
+                if value is not _UNBOUND:  # As most are that name an attribute.
+                    self._follow(name, [value])
 
     def _follow(self, name: str, parts: list[Any]) -> None:
         if not _ATOMS.issuperset(map(type, parts)):
@@ -134,7 +136,7 @@ class Snapshot:
 
     def _leads_to(self, value: Any) -> list[Any]:
         """What can be changed through the value, without being its state."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind in (list, tuple, dict):
             return []
         if kind is FunctionType:
@@ -150,27 +152,27 @@ class Snapshot:
             return [part for part in gc.get_referents(value) if not isinstance(part, type)]
         if issubclass(kind, type):
             return [base for base in value.__mro__ if self._owns(base)]
-        if _is(value, "numpy", "ndarray"):
+        if _reader(kind) is _array:
             return [value.base]
-        if _is_table(value):
+        if _reader(kind) is _table:
             return [block.values for block in value._mgr.blocks]
         attributes = getattr(value, "__dict__", {})
         if self._owns(kind):
             return [kind, *attributes.values()]
         return [attributes.get(name) for name in ("__wrapped__", "func", "pyfunc")]
 
-    def _look(self, value: Any) -> tuple[object, list[Any]]:
-        """A state that compares by equality, and the objects that the value holds."""
+    def _look(self, value: Any) -> _Contents:
         try:
-            if type(value) in (list, tuple):
+            kind: Any = type(value)
+            if kind in (list, tuple):
                 return None, list(value)
-            state, parts = _contents(value)
+            state, parts = _reader(kind)(value)
             return state, parts + self._attributes(value)
         except Exception as error:  # A closed file, or an empty cell: that is its state.
             return type(error), []
 
     def _attributes(self, value: Any) -> list[Any]:
-        kind = type(value)
+        kind: Any = type(value)
         if issubclass(kind, type):
             table = vars(value) if self._owns(value) else {}
             return [part for name, part in table.items() if name != "__slotnames__"]
@@ -180,7 +182,7 @@ class Snapshot:
         if issubclass(kind, ModuleType) or is_opaque:
             return []
         # Left out as caches: what a descriptor stores, and a library's private attributes.
-        is_own = self._owns(kind) and not _is_table(value)
+        is_own = self._owns(kind) and _reader(kind) is not _table
         parts = []
         for name, part in getattr(value, "__dict__", {}).items():
             is_state = is_own or is_iterator or not name.startswith("_") or name in _TORCH_STATE
@@ -196,49 +198,55 @@ def _is_same(one: Any, other: Any) -> bool:
     return one is other or (type(one) is type(other) and type(one) in _ATOMS and one == other)
 
 
-def _is(value: object, module: str, name: str) -> bool:
-    return issubclass(type(value), getattr(sys.modules.get(module), name, ()))
+def _is(kind: type, module: str, name: str) -> bool:
+    return issubclass(kind, getattr(sys.modules.get(module), name, ()))
 
 
-def _is_table(value: object) -> bool:
-    return _is(value, "pandas", "DataFrame") or _is(value, "pandas", "Series")
-
-
-def _contents(value: Any) -> tuple[object, list[Any]]:
-    kind = type(value)
+@cache
+def _reader(kind: type) -> Callable[[Any], _Contents]:
     if issubclass(kind, dict):
-        keys = list(value) if kind.__name__ == "OrderedDict" else dict.keys(value)
-        return None, [*keys, *dict.values(value)]
+        keys: Any = iter if kind.__name__ == "OrderedDict" else dict.keys
+        return lambda value: (None, [*keys(value), *dict.values(value)])
     for container in (list, tuple, set, frozenset, deque):
         if issubclass(kind, container):
-            return None, list(container.__iter__(value))
+            items: Any = container.__iter__
+            return lambda value: (None, list(items(value)))
     if kind is CellType:
-        return None, [value.cell_contents]
+        return lambda cell: (None, [cell.cell_contents])
     if issubclass(kind, (bytearray, array.array)):
-        return zlib.crc32(value), []
+        return lambda value: (zlib.crc32(value), [])
     if issubclass(kind, random.Random):
-        return value.getstate(), []
-    if issubclass(kind, io.IOBase):
-        return value.readable() and value.tell(), []
+        return lambda generator: (generator.getstate(), [])
+    if hasattr(kind, "readable") and issubclass(kind, io.IOBase):
+        return lambda file: (file.readable() and file.tell(), [])
     if kind.__name__ == "SRE_Scanner":  # Behind `re.finditer`.
-        return _fields(value), []
-    if _is(value, "sqlite3", "Cursor"):  # It holds a statement while rows are waiting.
-        return [id(p) for p in gc.get_referents(value) if type(p).__name__ == "Statement"], []
-    if hasattr(kind, "__next__") and not hasattr(value, "__dict__"):
-        return _position(value), [p for p in gc.get_referents(value) if not isinstance(p, type)]
+        return lambda scanner: (_fields(scanner), [])
+    if _is(kind, "sqlite3", "Cursor"):
+        return _cursor
+    if hasattr(kind, "__next__") and not kind.__dictoffset__:
+        return lambda it: (
+            _position(it),
+            [p for p in gc.get_referents(it) if not isinstance(p, type)],
+        )
     if kind.__name__ in ("dict_keys", "dict_values", "dict_items"):
-        return None, gc.get_referents(value)
-    return _library_contents(value)
+        return lambda view: (None, gc.get_referents(view))
+    return _library_reader(kind)
+
+
+def _cursor(cursor: Any) -> _Contents:
+    """It holds a statement while rows are waiting."""
+    return [id(part) for part in gc.get_referents(cursor) if type(part).__name__ == "Statement"], []
 
 
 def _position(iterator: Any) -> object:
-    if isinstance(iterator, GeneratorType):
+    kind = type(iterator)
+    if kind is GeneratorType:
         return iterator.gi_frame and iterator.gi_frame.f_lasti
-    if type(iterator).__module__ == "itertools":
+    if kind.__module__ == "itertools":
         return _fields(iterator)
-    if _is(iterator, "numpy", "flatiter") or _is(iterator, "numpy", "broadcast"):
+    if _is(kind, "numpy", "flatiter") or _is(kind, "numpy", "broadcast"):
         return iterator.index
-    if _is(iterator, "numpy", "nditer"):  # Its first step only sets a flag.
+    if _is(kind, "numpy", "nditer"):  # Its first step only sets a flag.
         return _fields(iterator), iterator.finished or iterator.iterindex
     return operator.length_hint(iterator)
 
@@ -246,38 +254,49 @@ def _position(iterator: Any) -> object:
 def _fields(native: object) -> bytes:
     """The C structure after its header, for what tells its state slowly or not at all."""
     header = object.__basicsize__
-    return ctypes.string_at(id(native) + header, type(native).__basicsize__ - header)
+    return (
+        (ctypes.c_char * (type(native).__basicsize__ - header))
+        .from_address(id(native) + header)
+        .raw
+    )
 
 
-def _library_contents(value: Any) -> tuple[object, list[Any]]:
-    if _is(value, "numpy", "ndarray"):
-        if value.dtype.kind == "O":
-            return value.shape, list(value.flat)
-        # A file that is mapped only for reading may be larger than memory.
-        return (value.shape, getattr(value, "mode", "") == "r" or _checksum(value)), []
-    if _is(value, "numpy.random", "Generator"):
-        return None, [value.bit_generator]
-    if _is(value, "numpy.random", "BitGenerator"):
-        return pickle.dumps(value.state), []
-    if _is(value, "numpy.random", "RandomState"):
-        return pickle.dumps(value.get_state(legacy=False)), []
-    if _is_table(value):
-        columns = [value] if value.ndim == 1 else [column for _, column in value.items()]
-        names = [repr(list(axis.names)) for axis in value.axes]
-        labels = [_column(axis) for axis in value.axes]
-        return (names, labels, list(map(_column, columns))), []
-    if _is(value, "torch", "Tensor"):
-        grad = value.grad if value.is_leaf else None
-        return value._version, [grad]  # PyTorch counts the changes made in place.
-    if _is(value, "torch", "Generator"):
-        return bytes(value.get_state().tolist()), []
-    return None, []
+def _library_reader(kind: type) -> Callable[[Any], _Contents]:
+    if _is(kind, "numpy", "ndarray"):
+        return _array
+    if _is(kind, "numpy.random", "Generator"):
+        return lambda generator: (None, [generator.bit_generator])
+    if _is(kind, "numpy.random", "BitGenerator"):
+        return lambda bits: (pickle.dumps(bits.state), [])
+    if _is(kind, "numpy.random", "RandomState"):
+        return lambda generator: (pickle.dumps(generator.get_state(legacy=False)), [])
+    if _is(kind, "pandas", "DataFrame") or _is(kind, "pandas", "Series"):
+        return _table
+    if _is(kind, "torch", "Tensor"):  # PyTorch counts the changes made in place.
+        return lambda tensor: (tensor._version, [tensor.grad if tensor.is_leaf else None])
+    if _is(kind, "torch", "Generator"):
+        return lambda generator: (bytes(generator.get_state().tolist()), [])
+    return lambda _: (None, [])
+
+
+def _array(values: Any) -> _Contents:
+    if values.dtype.kind == "O":
+        return values.shape, list(values.flat)
+    # A file that is mapped only for reading may be larger than memory.
+    return (values.shape, getattr(values, "mode", "") == "r" or _checksum(values)), []
+
+
+def _table(table: Any) -> _Contents:
+    columns = [table] if table.ndim == 1 else [column for _, column in table.items()]
+    names = [repr(list(axis.names)) for axis in table.axes]
+    labels = [_column(axis) for axis in table.axes]
+    return (names, labels, list(map(_column, columns))), []
 
 
 def _column(column: Any) -> object:
     if type(column).__name__ == "RangeIndex":
         return range(column.start, column.stop, column.step)
-    if _is(column.dtype, "numpy", "dtype") and column.dtype.kind != "O":
+    if _is(type(column.dtype), "numpy", "dtype") and column.dtype.kind != "O":
         return _checksum(column.to_numpy())
     with suppress(TypeError):  # Lists in its cells are compared as objects of their own.
         return _checksum(sys.modules["pandas"].util.hash_pandas_object(column, index=False).values)
