@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from geomsan.analysis import names
 from geomsan.analysis.hiding import hidden_lines
@@ -16,6 +16,7 @@ Dotted = tuple[str, ...]  # `weather.COUNTS` is ("weather", "COUNTS").
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_SCOPES = _FUNCTIONS | _COMPREHENSIONS | ast.ClassDef
 # The fields that are evaluated before those that the tree lists ahead of them.
 _FIRST = ("decorator_list", "generators", "iter", "value")
 
@@ -98,6 +99,8 @@ class _Walk:
         """Notes the node, and gives those of its children that are in this scope."""
         found = self.found
         match node:
+            case ast.Constant():
+                return []
             case ast.Name(name, ast.Store() | ast.Del()):
                 found.binds.add(name)
             case ast.Name() | ast.Attribute(ctx=ast.Load()) if dotted := _dotted(node):
@@ -122,7 +125,7 @@ class _Walk:
                 self.globals |= set(declared)
             case ast.Import() | ast.ImportFrom():
                 self.note_import(node)
-            case _ if isinstance(node, _FUNCTIONS | _COMPREHENSIONS | ast.ClassDef):
+            case _ if isinstance(node, _SCOPES):
                 return self.enter(node)
         return _children(node)
 
@@ -154,10 +157,17 @@ class _Walk:
 
 
 def _children(node: ast.AST) -> list[ast.AST]:
-    order = [name for name in _FIRST if name in node._fields]
-    values = (getattr(node, name, None) for name in dict.fromkeys([*order, *node._fields]))
-    parts = (part for value in values for part in (value if isinstance(value, list) else [value]))
+    parts: list[object] = []
+    for name in _in_order(node._fields):
+        value = getattr(node, name, None)
+        parts += value if isinstance(value, list) else [value]
     return [part for part in parts if isinstance(part, ast.AST)]
+
+
+@cache
+def _in_order(fields: tuple[str, ...]) -> list[str]:
+    first = (name for name in _FIRST if name in fields)
+    return [name for name in dict.fromkeys([*first, *fields]) if name not in ("ctx", "op", "ops")]
 
 
 def _dotted(node: ast.AST) -> Dotted:

@@ -7,6 +7,7 @@ needless finding costs less than a number that nobody checks.
 
 import re
 
+from geomsan.model.patterns import deferred
 from geomsan.numbers import english
 
 _REACH = 24
@@ -30,7 +31,7 @@ _SOFTWARE = _listed("""
 """)
 # What may follow each name as its version. Any other number there is a result: ResNet 76.1.
 _VERSIONS = {
-    name: re.compile(pattern)
+    name: deferred(pattern)
     for names, pattern in [
         (_YOUNG_SOFTWARE, r"0\.[12]?[0-9]|[1-4](?:\.[0-9]{1,2})?"),
         (_SOFTWARE, r"(?:[1-9]|[12][0-9])(?:\.[0-9]{1,2})?|9[58]|20[0-9][0-9]"),
@@ -66,7 +67,7 @@ _PARTS = _listed("""
 _NUMBERED = _PARTS | {part + "s" for part in _PARTS} | {"§§", "pp"}
 # These are counted in whole numbers, and are everyday words too: "each step 12.5".
 _UNDIVIDED = _listed("step steps line lines page pages port item items note notes 단계 페이지 번호")
-_DETERMINED = re.compile(
+_DETERMINED = deferred(
     r"(?:\b(?:[Ee]ach|[Ee]very|[Pp]er|[Aa]n?|one)\s[a-z]++|\b[매각]\s[가-힣]++)\s\Z"
 )
 _DATED = _MONTHS | _SHORT_MONTHS
@@ -74,59 +75,59 @@ _ABBREVIATED = _listed("sec chap ch fig figs eq eqs eqn thm p pp vol no ver")
 _BEFORE_YEAR = _listed("in since until till during year circa early late the copyright")
 # These come before a count as often as before a year: of 1948, but of 1600 students.
 _BEFORE_EITHER = _listed("from by before after around of between")
-_PLURAL = re.compile(r"\s(?!was|has|does|shows|says|gives|onwards)[a-z]{2,20}[b-hj-rt-z]s\b|\sdays")
-_COUNTED_NOUN = re.compile(
+_PLURAL = deferred(r"\s(?!was|has|does|shows|says|gives|onwards)[a-z]{2,20}[b-hj-rt-z]s\b|\sdays")
+_COUNTED_NOUN = deferred(
     r"\s(?:[a-z]{2,20}+\s)?(?:patients|participants|subjects|respondents|students|adults|children"
     r"|women|men|users|households|observations|records|images|documents|sentences|cells|games"
     r"|simulations|experiments|tests|flips|rolls|attempts|episodes|individuals|customers)\b"
 )
-_WORK = re.compile(
+_WORK = deferred(
     r"\s(?:[A-Za-z]{2,20}+\s)?(?:study|paper|article|book|report|review|survey|thesis|edition|essay"
     r"|census|election|lecture|talk|interview|film|law|analysis|meta-analysis|trial|experiment"
     r"|map|dataset|model|method|result|proof|preprint|letter|novel|poll|version|release)\b"
 )
 
 # The word before a number, read backwards through any opening marks and one line break.
-_WORD_BEFORE = re.compile(r"[(\[*]*+[^\S\n]*+\n?\**+([.:,]?)([-A-Za-z'’]++|[가-힣]++|[§©]++)")
+_WORD_BEFORE = deferred(r"[(\[*]*+[^\S\n]*+\n?\**+([.:,]?)([-A-Za-z'’]++|[가-힣]++|[§©]++)")
 # These make a quantity of anything: 문제 12개, "each step 12 times", 1987명.
-_COUNTED = re.compile(
+_COUNTED = deferred(
     r"[개명배건회점원곳살칸줄쌍초]|번(?:씩|을|이나)|가지|마리|비트|바이트|시간|자리|차원|문항"
     r"|\s(?:[개명배](?:[가를을이의은는다로씩]|\b)|비트)"
     r"|\s(?:times|bits?|bytes|ms|s|seconds|people|samples|items|rows|pages)\b"
     r"|\s(?:steps|epochs|iterations|trials|runs|tosses|draws|cases|examples|tokens|points)\b"
 )
-_ORDINAL = re.compile(
+_ORDINAL = deferred(
     r"번째|번\s?(?:문제|그림|식|표)|세기|년대|학년|학번|호|판\b|강(?:[의을은]|에서?)?\b|일자|쪽(?!으로)|페이지|월|시(?![간행도])"
     rf"|\s(?:{'|'.join(sorted(_DATED))})\b|\s?[ap]\.?m\b|\([0-9]{{1,2}}\)[,:]"
 )
-_SECTION = re.compile(r"[1-9][0-9]?(?:\.[1-9][0-9]?)?")
-_SECTION_WORD = re.compile(r" ?절(?![반약감대댓차])")
-_SHEETS = re.compile("카드|사진|이미지|종이|복권|장씩|장짜리")
-_SHEET_COUNTER = re.compile("장(?![면치])|[매컷편]")  # 그림 35장
-_JOINER = re.compile(r"\)?\s?(?:[-–—~∼·]|,|[과와및]|,?\s?(?:and|or|to))\s?\(?")
+_SECTION = deferred(r"[1-9][0-9]?(?:\.[1-9][0-9]?)?")
+_SECTION_WORD = deferred(r" ?절(?![반약감대댓차])")
+_SHEETS = deferred("카드|사진|이미지|종이|복권|장씩|장짜리")
+_SHEET_COUNTER = deferred("장(?![면치])|[매컷편]")  # 그림 35장
+_JOINER = deferred(r"\)?\s?(?:[-–—~∼·]|,|[과와및]|,?\s?(?:and|or|to))\s?\(?")
 # The first of 1.2~1.4절 and 1.3, 1.4절.
-_MORE_SECTIONS = re.compile(
+_MORE_SECTIONS = deferred(
     rf"(?:\s?[-–~∼·,과와]\s?{_SECTION.pattern}){{1,5}}(?={_SECTION_WORD.pattern})"
 )
-_REQUIREMENT = re.compile(r"([-A-Za-z]{1,20}+) ?(?:[<>=~]=|[≥≤]) ?\Z")
-_LINE_OPENING = re.compile(r"(?:[ \t>]|[-*+] )*(#{1,6}[ \t]++)?[*_]{0,3}")
-_YEAR = re.compile(r"1[5-9][0-9][0-9]|20[0-9][0-9]")
-_ANY_YEAR = re.compile(r"(?:\b[Tt]he\syear|\bA\.?D\.?|\bcirca)\s\Z")
-_ERA = re.compile(r"\s(?:BCE?|CE|AD|B\.C|A\.D)\b")
-_EARLY_YEAR = re.compile(r"1[0-4][0-9][0-9](?:,|\s(?:the|an?|it|he|she|they|there|when)\b)")
-_REST_OF_RANGE = re.compile(r"\s?(?:to|and|or|[-–~])\s?[0-9][0-9,]{0,8}+")
-_AFTER_YEAR = re.compile(r"[-–~] ?(?:1[5-9]|20)?[0-9][0-9](?![0-9명개])|\. ?[0-9]{1,2}\.")
-_BEFORE_DAY = re.compile(r"[0-9]{4}\. ?(?:[0-9]{1,2}\. ?)?\Z")
-_UNIT = re.compile(
+_REQUIREMENT = deferred(r"([-A-Za-z]{1,20}+) ?(?:[<>=~]=|[≥≤]) ?\Z")
+_LINE_OPENING = deferred(r"(?:[ \t>]|[-*+] )*(#{1,6}[ \t]++)?[*_]{0,3}")
+_YEAR = deferred(r"1[5-9][0-9][0-9]|20[0-9][0-9]")
+_ANY_YEAR = deferred(r"(?:\b[Tt]he\syear|\bA\.?D\.?|\bcirca)\s\Z")
+_ERA = deferred(r"\s(?:BCE?|CE|AD|B\.C|A\.D)\b")
+_EARLY_YEAR = deferred(r"1[0-4][0-9][0-9](?:,|\s(?:the|an?|it|he|she|they|there|when)\b)")
+_REST_OF_RANGE = deferred(r"\s?(?:to|and|or|[-–~])\s?[0-9][0-9,]{0,8}+")
+_AFTER_YEAR = deferred(r"[-–~] ?(?:1[5-9]|20)?[0-9][0-9](?![0-9명개])|\. ?[0-9]{1,2}\.")
+_BEFORE_DAY = deferred(r"[0-9]{4}\. ?(?:[0-9]{1,2}\. ?)?\Z")
+_UNIT = deferred(
     r"(?:[kKMGTmn]?(?:i?B|b|s|m|g|Hz|W|V)|[kKMG]|cm|h|min|bits?|nats?|px|pt|dB)\b|x(?![A-Za-z])",
     re.ASCII,
 )
-_AREA = re.compile(r"[kcm]?m[23]\b", re.ASCII)
+_AREA = deferred(r"[kcm]?m[23]\b", re.ASCII)
 # 21st, 1080p, and the letter that tells an author's papers of one year apart.
-_NAME_ENDING = re.compile(
+_NAME_ENDING = deferred(
     r"(?:st|nd|rd|th|(?<=720|080|480|160)p|(?<=(?:19|20)[0-9][0-9])[a-f])\b", re.ASCII
 )
-_SUFFIX = re.compile(r"[A-Za-z]++[0-9]|[._][A-Za-z0-9]")
+_SUFFIX = deferred(r"[A-Za-z]++[0-9]|[._][A-Za-z0-9]")
 
 
 def in_name(text: str, start: int, end: int) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import accumulate
 
+from geomsan.model.patterns import deferred
 from geomsan.numbers import markup, numbering
 from geomsan.numbers.forms import VULGAR
 from geomsan.numbers.korean import words
@@ -28,7 +29,7 @@ _APART = (
 # The 5,210 of 3만 5,210명, but not a year or a per cent that happens to follow.
 _LAST_PART = r"[ ]?[1-9](?:,[0-9]{3}|[0-9]{1,3}+)(?![0-9%년월A-Za-z]|[-.,:/][0-9])"
 # Starting with a plain set of characters lets `re` skip straight to the next digit.
-_NUMBER = re.compile(
+_NUMBER = deferred(
     rf"""[0-9{"".join(VULGAR)}](?:(?<![0-9])|{_REST_OF_WHOLE}
       (?: (?P<chain>
               (?:\.[0-9]++){{2,}} | (?:/[0-9]++){{2,}}                # version, date
@@ -47,20 +48,20 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
-_FULL_WIDTH = re.compile("[０-９]")
-_TEX_LENGTH = re.compile(r"\s?(?:e[mx]|p[tc]|mu|[cm]m|in|bp)(?![A-Za-z])|\\[a-z]*(?:width|skip)")
-_TEX_OPERAND = re.compile(r"[0-9)\]}|!']|[A-Za-z](?![A-Za-z]*+\\)")  # on reversed text
+_FULL_WIDTH = deferred("[０-９]")
+_TEX_LENGTH = deferred(r"\s?(?:e[mx]|p[tc]|mu|[cm]m|in|bp)(?![A-Za-z])|\\[a-z]*(?:width|skip)")
+_TEX_OPERAND = deferred(r"[0-9)\]}|!']|[A-Za-z](?![A-Za-z]*+\\)")  # on reversed text
 _RELATION = r"(?:[=<>≈≤≥]|\\(?:approx|[lgn]eq?|[lg]t|sim(?:eq)?|to|pm)(?![a-z]))"
 _TEX_SPACE = r"(?:[\s&~\ufffc]|\\[,;:! ])*+"
-_OPENS_SIDE = re.compile(rf"(?:\A\n\n|{_RELATION}){_TEX_SPACE}[-−]?\Z")
-_CLOSES_SIDE = re.compile(
+_OPENS_SIDE = deferred(rf"(?:\A\n\n|{_RELATION}){_TEX_SPACE}[-−]?\Z")
+_CLOSES_SIDE = deferred(
     rf"{_TEX_SPACE}(?:[.,;]?{_TEX_SPACE}(?:\Z|\\\\|\\(?:q?quad|text|mathrm|end|tag))"
     rf"|,{_TEX_SPACE}[A-Za-z\\]|{_RELATION})"
 )
-_TIMES_WORD = re.compile(
+_TIMES_WORD = deferred(
     r"배(?:(?![가-힣])|[가는도로를만씩쯤의에나다라면며고예였여이인일입와죠지]|까지|보다|부터|정도)"
 )
-_WORDS_BEFORE = re.compile(r"([*_]*+\s?[*_]*+)([가-힣]++)(?: [만억조][가-힣]*+)?")  # reversed too
+_WORDS_BEFORE = deferred(r"([*_]*+\s?[*_]*+)([가-힣]++)(?: [만억조][가-힣]*+)?")  # reversed too
 _REACH = 24
 
 
