@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -22,6 +23,31 @@ def take_includes(md: Markdown) -> Callable[[list[str]], list[str]]:
 def wrap_convert(md: Markdown, wrapper: Callable[[Callable[[str], str], str], str]) -> None:
     convert = md.convert
     vars(md)["convert"] = lambda source: wrapper(convert, source)
+
+
+@contextmanager
+def one_parser_for_listings(md: Markdown) -> Iterator[None]:
+    """markdown-exec sets every extension up again for each block, which is slower than using them.
+
+    Within this, its next conversion holds only fences, and so leaves nothing that outlasts `reset`.
+    """
+    from markdown_exec._internal import rendering
+
+    module, kept = vars(rendering), vars(md).setdefault("geomsan_parsers", {})
+    create, used = module["_mimic"], {}
+
+    def reuse(*arguments: Any, update_toc: bool = True) -> Markdown:
+        module["_mimic"] = create
+        parser = kept.pop(update_toc, None)
+        used[update_toc] = parser.reset() if parser else create(*arguments, update_toc=update_toc)
+        return used[update_toc]  # type: ignore[no-any-return]
+
+    module["_mimic"] = reuse
+    try:
+        yield
+    finally:
+        module["_mimic"] = create
+    kept |= used
 
 
 def reset_markdown_exec() -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Callable
+from contextlib import nullcontext
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from geomsan.model.languages import PROMPTS
 from geomsan.model.page import Block
 from geomsan.model.patterns import deferred
 from geomsan.model.results import Figure, Outcome, Output
+from geomsan.patches.markdown import one_parser_for_listings
 from geomsan.reading.plain_text import tie_fault
 from geomsan.render import context
 from geomsan.render.displays import display_html, figure_html
@@ -71,14 +73,17 @@ def _laid_out(block: Block, options: dict[str, Any], text: str, md: Markdown) ->
     import markdown_exec
 
     options = options | {"workdir": None, "width": 0}  # These were for running it.
-    html: str = markdown_exec.base_format(
-        language="python" if block.language == "py" else block.language,
-        run=lambda *_, **__: text,
-        code=block.code,
-        md=md,
-        transform_source=_shown_source(block),
-        **options,
-    )
+    is_markdown = text and not (options["result"] or options["html"])
+    has_only_fences = not is_markdown and options["source"] in ("", "above", "below", "console")
+    with one_parser_for_listings(md) if has_only_fences else nullcontext():
+        html: str = markdown_exec.base_format(
+            language="python" if block.language == "py" else block.language,
+            run=lambda *_, **__: text,
+            code=block.code,
+            md=md,
+            transform_source=_shown_source(block),
+            **options,
+        )
     return html
 
 
