@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,13 +10,18 @@ from mkdocs.structure.pages import Page
 
 from geomsan.cache.store import Store
 from geomsan.hosts.mkdocs import purity
+from geomsan.model.patterns import deferred
 from geomsan.patches.mkdocs import wrap_indexing
 from geomsan.render.page import APPARATUS
 
-# Search drops a figure's strokes and code's colours, but parsing them takes most of its time.
-_STROKES = re.compile(r"<(?:/?g|path|use)\b[^>]*>")
-_CODE = re.compile(r"<pre>.*?</pre>", re.DOTALL)
-_COLOUR = re.compile(r'<span class="\w+">([^<]*)</span>')
+# Search drops these, but parsing them takes most of its time: a figure's strokes, comments,
+# the tags around code's colours, formulas and ties, and what origins add.
+_DROPPED = deferred(
+    r"<(?:(?:/?g|/?defs|path|use)\b[^>]*>|!--[^<>]*-->"
+    r'|span class="(?:\w{1,3}|arithmatex|gs-tie" data-gs="\d+)">([^<]*)</span>'
+    r'|div (?:class="gs-anchor"|hidden data-gs-origins=)[^>]*></div>'
+    r'|section class="gs-colophon"(?s:.*?)</section>)'
+)
 
 
 def cache_search_entries(
@@ -38,9 +42,8 @@ def cache_search_entries(
 
     def add_cached(page: Page, add: Callable[[str], None]) -> None:
         def entries() -> list[object]:
-            drawn = _STROKES.sub("", page.content or "")
             count = len(index.entries)
-            add(_CODE.sub(lambda code: _COLOUR.sub(r"\1", code[0]), drawn))
+            add("".join(filter(None, _DROPPED.split(page.content or ""))))
             added, index.entries[count:] = index.entries[count:], []
             return list(added)
 
