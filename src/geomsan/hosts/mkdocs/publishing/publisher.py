@@ -10,9 +10,11 @@ import os
 import shutil
 import signal
 import sys
+import threading
 import time
 
 PREFIX = ".geomsan-"
+_THREADS = 4
 
 
 def _lock(folder: str, *, wait: bool) -> bool:
@@ -48,6 +50,22 @@ def _publish(site: str, staging: str) -> None:
             os.rename(path, os.path.join(old, name))
     for name in new:
         os.rename(os.path.join(staging, name), os.path.join(site, name))
+    _delete_folders(old)
+
+
+def _delete_folders(parent: str) -> None:
+    """Side by side, since the build is waiting and each takes the disk a while."""
+    folders = iter([os.path.join(parent, name) for name in os.listdir(parent)])
+
+    def delete() -> None:
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    threads = [threading.Thread(target=delete) for _ in range(_THREADS)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
 
 
 def _merge(site: str, staging: str) -> None:
