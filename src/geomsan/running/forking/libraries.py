@@ -10,7 +10,7 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
@@ -55,6 +55,22 @@ class Wants(NamedTuple):
     seeds_first: bool = False
 
 
+class _Effect(NamedTuple):
+    binds: set[str]  # By an import.
+    loads: list[str]
+    alters: set[str]  # The names whose attributes it sets.
+
+
+class _Statement(NamedTuple):
+    """One at the top level of a block or a module."""
+
+    interferes: bool
+    runs: bool  # It is neither an import nor a definition.
+    seeds: bool = False
+    is_import: bool = False
+    effects: Sequence[_Effect] = ()
+
+
 def are_known(modules: tuple[str, ...]) -> bool:
     return all(_root(module) in _IN_ANY_ORDER for module in modules)
 
@@ -69,6 +85,9 @@ class Finder:
     def __init__(self, is_authors: Callable[[str], bool]) -> None:
         self._is_authors = is_authors
         self.spec, self.source = cache(self._spec), cache(self._source)
+        # A project that documents its own package has every page import all of it.
+        self.statements, self.is_authors = cache(self._statements), cache(self._is_own)
+        self._holds = cache(lambda pattern, text: bool(pattern.search(text)))
 
     def wants(self, job: Job) -> Wants:
         python = [block for block in blocks(job) if block.language in PYTHON_LANGUAGES]
@@ -82,14 +101,17 @@ class Finder:
                 walk.is_blind |= bool(block.workdir or block.width)
                 walk.has_run |= walk.is_blind or block.language not in PYTHON_LANGUAGES
                 if block.language in PYTHON_LANGUAGES:
-                    walk.read(block.code, names.parsed(block.code, block.language), "")
-        text = "\n".join([code, *own.values()])
+                    walk.read(self.statements(block.code, block.language, ""))
+
+        def says(pattern: re.Pattern[str]) -> bool:
+            return any(self._holds(pattern, text) for text in (code, *own.values()))
+
         for module, call in _PUT_OFF.items():
-            if _root(module) in walk.modules and not walk.is_blind and call.search(text):
+            if _root(module) in walk.modules and not walk.is_blind and says(call):
                 walk.modules[module] = None
                 walk.seeds_first |= walk.may_have_seeded
         modules = tuple(module for module in walk.modules if module not in sys.modules)
-        sets_variable = bool(_SETS_VARIABLE.search(text))
+        sets_variable = says(_SETS_VARIABLE)
         if sets_variable or (kernel and kernel.name != OWN_KERNEL):
             modules = ()
         return Wants(modules, are_known(modules), sets_variable, walk.seeds_first)
@@ -100,10 +122,10 @@ class Finder:
             if not (_is_at_hand(module) or module in texts):
                 spec = self.spec(module) if module.isidentifier() else None
                 is_plain = spec and not spec.submodule_search_locations and self.is_authors(module)
-                if not (is_plain and (source := self.source(module))):
+                if not is_plain or (source := self.source(module)) is None:
                     return False
-                texts[module] = source[0]
-                if not self._has_all_at_hand(source[0], texts):
+                texts[module] = source
+                if not self._has_all_at_hand(source, texts):
                     return False
         return True
 
@@ -116,19 +138,50 @@ class Finder:
                 return PathFinder.find_spec(name, list(folders))
         return None
 
-    def is_authors(self, module: str) -> bool:
+    def _is_own(self, module: str) -> bool:
         spec = self.spec(_root(module))
         places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
         return any(self._is_authors(os.path.join(place, "")) for place in places)
 
-    def _source(self, module: str) -> tuple[str, ast.Module] | None:
+    def _source(self, module: str) -> str | None:
         if (spec := self.spec(module)) and not spec.origin:  # A folder with no `__init__.py`.
-            return "", names.parsed("")
+            return ""
         if spec and spec.origin and spec.origin.endswith(".py"):
             with suppress(OSError, SyntaxError, ValueError):
-                text = decode_source(Path(spec.origin).read_bytes())
-                return text, names.parsed(text)
+                return decode_source(Path(spec.origin).read_bytes())
         return None
+
+    def _statements(self, text: str, language: str, package: str) -> list[_Statement]:
+        lines, found = text.split("\n"), []
+        read_up_to = 0
+        for statement in names.parsed(text, language).body:
+            own = "\n".join(lines[min(read_up_to, statement.lineno - 1) : statement.end_lineno])
+            read_up_to = statement.end_lineno or 0
+            is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+            runs = not (is_import or _only_defines(statement))
+            effects = list(self._effects(statement, package))
+            interferes, seeds = bool(_INTERFERES.search(own)), bool(_SEEDS.search(own))
+            found.append(_Statement(interferes, runs, seeds, is_import, effects))
+        if _INTERFERES.search("\n".join(lines[read_up_to:])):  # A magic, or it does not parse.
+            found.append(_Statement(interferes=True, runs=True))
+        return found
+
+    def _effects(self, statement: ast.stmt, package: str) -> Iterator[_Effect]:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                yield _Effect(names.changed(node), list(self._modules_of(node, package)), set())
+            elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+                yield _Effect(set(), [], names.owner(node))
+
+    def _modules_of(self, node: ast.Import | ast.ImportFrom, package: str) -> Iterator[str]:
+        """Each after the packages that hold it."""
+        named = [alias.name for alias in node.names]
+        if isinstance(node, ast.ImportFrom):
+            above = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            source = ".".join(filter(None, [above, node.module]))
+            named = [source, *filter(self.spec, (f"{source}.{name}" for name in named))]
+        for parts in (module.split(".") for module in named):
+            yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
 
 
 def _named_modules(code: str) -> Iterator[str]:
@@ -152,45 +205,27 @@ class _Walk:
         self.may_have_seeded = self.seeds_first = False
         self._imported: set[str] = set()  # The names that imports have bound.
 
-    def read(self, text: str, tree: ast.Module, package: str, is_certain: bool = True) -> None:
-        lines = text.split("\n")
-        read_up_to = 0
-        for statement in tree.body:
-            own = "\n".join(lines[min(read_up_to, statement.lineno - 1) : statement.end_lineno])
-            read_up_to = statement.end_lineno or 0
-            self.is_blind |= bool(_INTERFERES.search(own))
-            self.may_have_seeded |= bool(_SEEDS.search(own))
-            is_import = isinstance(statement, ast.Import | ast.ImportFrom)
-            self.has_run |= not (is_import or _only_defines(statement))
-            for node in ast.walk(statement):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    self._imported |= names.changed(node)
-                    for module in self._modules_of(node, package):
-                        self._meet(module, is_certain and is_import)
-                elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
-                    self.is_blind |= bool(names.owner(node) & self._imported)
-        if _INTERFERES.search("\n".join(lines[read_up_to:])):  # A magic, or it does not parse.
-            self.is_blind = self.has_run = True
-
-    def _modules_of(self, node: ast.Import | ast.ImportFrom, package: str) -> Iterator[str]:
-        """Each after the packages that hold it."""
-        named = [alias.name for alias in node.names]
-        if isinstance(node, ast.ImportFrom):
-            above = package.rsplit(".", node.level - 1)[0] if node.level else ""
-            source = ".".join(filter(None, [above, node.module]))
-            named = [source, *filter(self.finder.spec, (f"{source}.{name}" for name in named))]
-        for parts in (module.split(".") for module in named):
-            yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
+    def read(self, statements: list[_Statement], is_certain: bool = True) -> None:
+        for statement in statements:
+            self.is_blind |= statement.interferes
+            self.may_have_seeded |= statement.seeds
+            self.has_run |= statement.runs
+            for effect in statement.effects:
+                self._imported |= effect.binds
+                self.is_blind |= bool(effect.alters & self._imported)
+                for module in effect.loads:
+                    self._meet(module, is_certain and statement.is_import)
 
     def _meet(self, module: str, is_certain: bool) -> None:
         root = _root(module)
         if root in sys.stdlib_module_names or module in self.modules or module in self.texts:
             return
-        if self.finder.is_authors(module) and (source := self.finder.source(module)):
-            self.texts[module] = source[0]
+        if self.finder.is_authors(module) and (source := self.finder.source(module)) is not None:
+            self.texts[module] = source
             spec = self.finder.spec(module)
             is_package = spec and spec.submodule_search_locations is not None
-            self.read(*source, module if is_package else module.rpartition(".")[0], is_certain)
+            package = module if is_package else module.rpartition(".")[0]
+            self.read(self.finder.statements(source, "python", package), is_certain)
             return
         self.is_blind |= root not in _HARMLESS
         if self.has_run:
