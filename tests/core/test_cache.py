@@ -186,7 +186,13 @@ def test_code_that_need_not_repeat_always_reruns(warm, tmp_path):
     ],
 )
 def test_a_script_or_a_query_gives_its_draws_away(unseeded, seeded):
-    assert (hints.reason_to_rerun(unseeded), hints.reason_to_rerun(seeded)) == (hints.UNSEEDED, "")
+    assert [hints.reason_to_rerun([text]) for text in (unseeded, seeded)] == [hints.UNSEEDED, ""]
+
+
+def test_a_draw_and_its_seed_may_stand_in_different_modules():
+    draw, seed = "random.random()", "random.seed(1)"
+    assert hints.reason_to_rerun([draw, seed]) == ""
+    assert hints.reason_to_rerun([draw, "other text"]) == hints.UNSEEDED
 
 
 def test_forked_workers_do_not_share_a_random_state(project):

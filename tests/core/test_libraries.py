@@ -10,6 +10,7 @@ from geomsan.running.forking.schedule import guess_seconds
 from geomsan.running.forking.tree import Tree
 from notebook_support import PLUGINS, code, notebook
 from support import block
+from watching_support import on_both_paths, project_at
 
 
 def job(*codes):
@@ -138,3 +139,22 @@ def test_pandas_is_shared_and_knows_a_notebook_from_a_page(project):
         project.write({f"docs/p{n}.md": block(start + shared + columns.format(0))})
     result = project.check()
     assert result.status == 0, result.output
+
+
+@pytest.mark.slow
+@on_both_paths
+def test_workers_share_a_module_s_bytecode_only_while_its_source_stands(tmp_path, watched):
+    project = project_at(tmp_path / "project", watched)
+    module = "x = 1\n" + "# Long enough to be worth sharing.\n" * 99
+    rewrites = (
+        "import os, own, shutil\nbefore = os.stat(own.__file__)\n"
+        "text = open(own.__file__).read()\nopen(own.__file__, 'w').write('x = 2' + text[5:])\n"
+        "os.utime(own.__file__, ns=(before.st_atime_ns, before.st_mtime_ns))\n"
+        "import importlib\nimportlib.reload(own)"
+    )
+    pages = {f"docs/{name}.md": block("import kept") + "[1]{= kept.x}" for name in "abc"}
+    project.write(pages | {"snippets/kept.py": module, "snippets/own.py": module})
+    assert project.check().findings == []
+    assert project.check("-v").reran == {}
+    project.write({"docs/d.md": block(rewrites) + "[2]{= own.x}"})
+    assert project.check().findings == []

@@ -182,13 +182,14 @@ def test_what_not_even_the_kernel_sees(project, tmp_path):
             "docs/shell.md": block("test $BOOK_X = 1", language="bash"),
             "docs/run.md": block("test $GITHUB_RUN_ID = 1", language="bash"),
             "docs/dated.md": block("from thing.dates import year\nyear()"),
-            "docs/plain.md": block("x = 1"),
+            "docs/plain.md": block("import dateutil.parser"),  # It only notes the year.
         }
     )
     assert project.check().findings == []
-    today = World(str(project.root), {}).look("day", "")
-    days = [found.dependencies.fingerprints.get(("day", "")) for found in cached_results(project)]
-    assert (days.count(today), days.count(None)) == (4, 2)
+    seen = [found.dependencies.fingerprints for found in cached_results(project)]
+    days = [each.get(("day", "")) for each in seen]
+    assert (days.count(World(str(project.root), {}).look("day", "")), days.count(None)) == (4, 2)
+    assert {each.get(("year", "")) for each in seen} == {None, time.strftime("%Y")}
 
     project.env["GITHUB_RUN_ID"] = "2"
     assert project.check("-v").reran.keys() == {"docs/run.md"}
@@ -236,6 +237,34 @@ def test_a_machine_without_a_font_list_gives_the_same_site(tmp_path, watched):
     assert project.site_bytes() == fresh
 
 
+@pytest.mark.slow
+@needs_the_kernel
+def test_a_package_is_watched_wherever_it_is_imported(project, tmp_path):
+    packages = user_packages(project, tmp_path / "user")
+    get = "def get(_=0):\n    from NAME import x\n    return x\n"
+    pages = {
+        "block": block(get + "x = get()") + "[1]{= x}",
+        "tie": block(get) + "[1]{= get()}",
+        "thread": block(
+            get + "import multiprocessing.pool as p\n[x] = p.ThreadPool().map(get, [0])"
+        )
+        + "[1]{= x}",
+        "fork": block(get + "import multiprocessing as p\n[x] = p.Pool(1).map(get, [0])")
+        + "[1]{= x}",
+        "slider": block(get)
+        + "/// explore\n    n: {from: 1, to: 2, step: 1, start: 1}\n\n[1]{= n * get()}\n///\n",
+    }
+    for name, text in pages.items():
+        (packages / f"in_{name}").mkdir()
+        (packages / f"in_{name}/__init__.py").write_text("x = 1")
+        project.write({f"docs/{name}.md": text.replace("NAME", f"in_{name}")})
+    assert project.check().findings == []
+    assert project.check("-v").reran == {}
+    for name in pages:
+        (packages / f"in_{name}/__init__.py").write_text("x = 2.0")
+    assert {finding[0][5:-3] for finding in project.check().findings} == set(pages)
+
+
 def verdict(machine, architecture, number, *arguments):
     """What the filter returns for a call, by running its BPF."""
     data = struct.pack("IIQ6Q", number, architecture, 0, *arguments, *[0] * (6 - len(arguments)))
@@ -260,4 +289,7 @@ def test_the_filter_of_each_machine(name):
     assert reported == set(machine.calls.values())
     assert verdict(*own, machine.calls["newfstatat"], 3, 0, 0, 0x1000) == "allowed"
     assert verdict(*own, machine.calls["sendto"]) == "allowed"
+    for call in ("openat", "newfstatat"):
+        assert verdict(*own, machine.calls[call], seccomp.UNREPORTED) == "allowed"
+        assert verdict(*own, machine.calls[call], -100 % 2**64) == "reported"
     assert verdict(*own, 0x40000000) == verdict(machine, 0x40000003, 0) == "reported"

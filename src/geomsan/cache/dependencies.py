@@ -36,6 +36,7 @@ _CHANGES = {
     "variable": "the environment variable {} changed",
     "environment": "it reads all environment variables, and one changed",
     "exported": "its native code or processes may read any environment variable, and one changed",
+    "year": "it may have asked for the year, which changed",
     "day": "it may have asked for the date, which changed",
     "installed": "a file of an installed package was edited",
     "distributions": "the packages in {} changed",
@@ -80,6 +81,8 @@ class World:
             return digest(repr(sorted(v for v in variables if not is_of_the_session(v[0]))))
         if aspect == "day":
             return f"{localtime()[:3]} {gmtime()[:3]}"
+        if aspect == "year":
+            return str(localtime().tm_year)
         if aspect == "installed":
             return digest(" ".join(map(self._installed_file, name.split("\n"))))
         if aspect == "root":

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import os
 import stat
+from collections.abc import Callable
 from contextlib import suppress
 from time import time_ns
 
@@ -99,13 +100,18 @@ def content(path: str, *, is_installed: bool = False) -> str:
     return result
 
 
-def status(path: str) -> str:
-    """For code that asked for a file's size, time or mode."""
+def edition(path: str, ask: Callable[[str], os.stat_result] = _stat) -> str:
+    """Unlike a stamp, it stands when uv links the file into another environment."""
     try:
-        result = _stat(path)
+        result = ask(path)
     except (OSError, ValueError):
         return ABSENT
-    return f"{result.st_mode} {result.st_size} {result.st_mtime_ns}{_link(path)}"
+    return f"{result.st_mode} {result.st_size} {result.st_mtime_ns}"
+
+
+def status(path: str) -> str:
+    """For code that asked for a file's size, time or mode."""
+    return found if (found := edition(path)) == ABSENT else found + _link(path)
 
 
 def size(path: str) -> str:

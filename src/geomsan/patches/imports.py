@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from io import FileIO
 from types import CodeType, ModuleType
 from typing import Any
 
 Around = Callable[[ModuleType], AbstractContextManager[object]]
+Remember = Callable[[str, bytes, Callable[[], CodeType]], CodeType]  # Path, source, and compiler.
 
 
 class Onlooker:
@@ -60,22 +62,27 @@ def watch_loading(on_start: Callable[[str], None], on_end: Callable[[str], None]
     lock.__enter__, lock.__exit__ = entering, leaving
 
 
-@contextmanager
-def asking_once(unchanging: tuple[str, ...]) -> Iterator[None]:
-    """An import asks for the status of its folder once and of its file twice, each time anew."""
+def spare_libraries(
+    is_spared: Callable[[object], bool], folder: int, notes: Callable[[str], bool]
+) -> None:
+    """Have imports reach these absolute paths by way of the descriptor `folder`.
+
+    A file is read that way only if `notes` answers for it. A `.pyc` goes by its source's path.
+    """
     machinery = vars(sys.modules["_frozen_importlib_external"])
-    status = machinery["_path_stat"]
-    remembered = cache(status)
-    machinery["_path_stat"] = lambda path: (
-        remembered if str(path).startswith(unchanging) else status
-    )(path)
-    try:
-        yield
-    finally:
-        machinery["_path_stat"] = status
+    status, get_data = machinery["_os"].stat, SourceFileLoader.get_data
+
+    def read(loader: SourceFileLoader, path: str) -> bytes:
+        if not (is_spared(path) and notes(loader.path if path.endswith(".pyc") else path)):
+            return get_data(loader, path)
+        with FileIO(path, opener=partial(os.open, dir_fd=folder)) as file:
+            return file.readall()
+
+    machinery["_path_stat"] = lambda path: status(path, dir_fd=folder if is_spared(path) else None)
+    SourceFileLoader.get_data = read  # type: ignore[method-assign,assignment]
 
 
-def compile_from_source(is_chosen: Callable[[str, str], bool]) -> None:
+def compile_from_source(is_chosen: Callable[[str, str], bool], remember: Remember) -> None:
     """By name and path. Python trusts a .pyc whose source has the same size and time."""
     get_code = SourceFileLoader.get_code
 
@@ -83,6 +90,7 @@ def compile_from_source(is_chosen: Callable[[str, str], bool]) -> None:
         path = os.path.abspath(loader.path)
         if not is_chosen(name, path):
             return get_code(loader, name)
-        return loader.source_to_code(loader.get_data(path), path)
+        source = loader.get_data(path)
+        return remember(path, source, lambda: loader.source_to_code(source, path))
 
     SourceFileLoader.get_code = from_source  # type: ignore[method-assign,assignment]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any
 
@@ -18,6 +19,25 @@ def watch_status(on_status: Notice, on_kind: Notice) -> None:
     for name in ("exists", "lexists", "isfile", "isdir", "islink"):  # Native on Windows.
         if not hasattr(getattr(os.path, name), "__code__"):
             watch(os.path, name, on_kind)
+
+
+class _Spared(Watched):
+    """Asks about some paths by way of a descriptor, and without a notice."""
+
+    def __init__(self, watched: Watched, is_spared: Callable[[object], bool], folder: int) -> None:
+        vars(self).update(vars(watched), _is_spared=is_spared, _folder=folder)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        if arguments and self._is_spared(arguments[0]) and "dir_fd" not in keywords:
+            return self.__wrapped__(*arguments, **keywords, dir_fd=self._folder)
+        self._notice(sys._getframe(1), *arguments, **keywords)
+        return self.__wrapped__(*arguments, **keywords)
+
+
+def spare_status(is_spared: Callable[[object], bool], folder: int) -> None:
+    """After `watch_status`. `inspect` asks about the file of every loaded module, several times."""
+    for name in ("stat", "lstat"):
+        setattr(os, name, _Spared(getattr(os, name), is_spared, folder))
 
 
 def remember_real_folders(unchanging: tuple[str, ...]) -> None:

@@ -177,7 +177,19 @@ def _death(code: int | None) -> str:
     return f"the process exited with status {code} before the page was done"
 
 
+def _is_childless() -> bool:
+    """Where the system can tell, which is far quicker than listing all its processes."""
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return True
+    return False
+
+
 def kill_descendants(pid: int, sparing: Collection[int] = ()) -> None:
+    if pid == os.getpid() and _is_childless():
+        return
     import psutil
 
     with suppress(psutil.Error):

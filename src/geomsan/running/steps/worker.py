@@ -7,6 +7,7 @@ import os
 import random
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from geomsan.analysis import names
@@ -47,8 +48,15 @@ class Context(NamedTuple):
     method: str
 
 
+def _go_to(folder: str) -> None:
+    with suppress(FileNotFoundError):
+        if os.getcwd() == folder:  # The kernel would report the call.
+            return
+    os.chdir(folder)
+
+
 def enter(setup: Setup) -> None:
-    os.chdir(setup.root)
+    _go_to(setup.root)
     # Last, so that a snippet called `random.py` cannot break the libraries.
     own = (*setup.import_paths, setup.snippets, setup.root)
     sys.path += [path for path in own if path not in sys.path]
@@ -82,17 +90,13 @@ class Worker:
         self.tracker.world.environment = context.environment
         self.tools.chance.shuffle()
         self.capture = Capture()
-        self._forget_listings()
+        self.tracker.forget_listings()
         start_method.prefer_fork()
         self.start_method: str | None = None  # The author's choice, as a slider region begins.
         discretion = Discretion(context.setup.root, self.tools.exec.sources)
         tracebacks.censor(
             discretion.without_paths, discretion.is_hidden, warnings_have_places=not kernel_of(job)
         )
-
-    def _forget_listings(self) -> None:
-        for folder in [f for f in sys.path_importer_cache if self.tracker.is_authors(f + os.sep)]:
-            del sys.path_importer_cache[folder]
 
     def load(self, modules: Iterable[str]) -> None:
         """Import them as a block would, but bind no name."""
@@ -104,11 +108,11 @@ class Worker:
     def take_over(self, context: Context, job: Job) -> None:
         """In a fork of a worker that was paused, where the job is to go on from."""
         self.context, self.job, self.pid = context, job, os.getpid()
-        self._forget_listings()
+        self.tracker.forget_listings()
 
     def begin_page(self, page: int) -> None:
         self.page, self.session = page, ""
-        os.chdir(self.context.setup.root)
+        _go_to(self.context.setup.root)
 
     def perform(self, steps: Iterable[Step]) -> None:
         for step in steps:

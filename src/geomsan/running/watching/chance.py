@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from os import urandom  # Before it is watched.
 from types import CodeType, FrameType
 from typing import Any
 
@@ -63,7 +64,7 @@ class _GlobalGenerator:
         return self.unseeded_state is None
 
     def shuffle(self) -> None:
-        self.reseed()
+        self.reseed(int.from_bytes(urandom(4)))  # NumPy takes far longer to choose one itself.
         self.forget_seed()
 
     def forget_seed(self) -> None:
@@ -125,7 +126,7 @@ class Chance:
         self.tracker = tracker
         self.generators: list[_GlobalGenerator | _TorchGenerator] = []
         self._numpy_draws: list[tuple[int, int]] = []  # Each as a frame, and the place in it.
-        self._texts: list[str] = []  # In the author's code.
+        self._texts: list[str] = []  # Those of each block, tie and module of the author's.
         self._parses_dates = self._says_now = self._has_logged = self._reads_log_times = False
         self._is_child = False
         self.generators.append(_GlobalGenerator(tracker, random, "setstate"))
@@ -203,7 +204,7 @@ class Chance:
 
     def _check(self) -> None:
         self._check_draws()
-        self.tracker.tell("scan", "\n".join(self._texts))
+        self.tracker.tell("scan", *self._texts)
         if self._has_logged and self._reads_log_times:
             self.tracker.always_rerun(CLOCK)
         if self._parses_dates:
@@ -262,7 +263,7 @@ class Chance:
         if self._is_asked_for(frame) or self._called_by_author(frame) in _ASKS_TIME:
             tracker.always_rerun(CLOCK)
         elif package_of(tracker.asker(frame)) not in _QUIET and not _is_trying_a_label(frame):
-            tracker.depend("day", "")
+            tracker.depend("year" if _only_learns_the_year(frame) else "day", "")
 
     def _watch_numpy(self, module: Any) -> None:
         def on_draw(frame: FrameType) -> None:
@@ -292,7 +293,8 @@ class Chance:
             if self._says_now:
                 self.tracker.always_rerun(CLOCK)
         methods = (f"{name}()" for part in parts for name in _methods_asking_time(part))
-        self._texts += [*texts, *methods]
+        if said := "\n".join([*sorted(texts), *methods]):
+            self._texts.append(said)
 
 
 class _SpawnedTracker(Tracker):
@@ -313,6 +315,11 @@ def _is_trying_a_label(frame: FrameType | None) -> bool:
     while package_of(frame) == "dateutil":
         frame = frame and frame.f_back
     return frame is not None and frame.f_globals.get("__name__") == "matplotlib.category"
+
+
+def _only_learns_the_year(frame: FrameType) -> bool:
+    """dateutil, which matplotlib and pandas load, notes it to read years of two digits."""
+    return package_of(frame) == "dateutil" and frame.f_code.co_qualname == "parserinfo.__init__"
 
 
 def _parts(code: CodeType) -> Iterator[CodeType]:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 from geomsan.model.patterns import deferred
 
@@ -25,7 +28,7 @@ _ASKS = {
         r"(?i:(?<![.\w])(?:random|uuid(?:v[47])?|gen_random_uuid)\(\s*\))|\$\{?S?RANDOM\b"
     ),
 }
-_MENTIONS_CHANCE = ("rand", "rng", "sample", "uuid", "secrets", "rnorm", "runif", "rbinom")
+_MENTIONS_CHANCE = ("rand", "seed", "rng", "sample", "uuid", "secrets", "rnorm", "runif", "rbinom")
 # In a script: what no seed reaches, what draws from the global generator, and what seeds that.
 _ENTROPY = re.compile(
     r"\b(?:default_rng|RandomState|Random|seed)\((?:None)?\)"
@@ -45,20 +48,30 @@ _PRESENT = deferred(r"""(?m)(?:^|[,;\t"']) *(?:now|today) *(?:$|[,;\t"'])""")
 _LARGEST_TABLE = 2**20
 
 
-def reason_to_rerun(text: str) -> str:
-    """For text that native code or another program may run."""
-    asked = next((reason for reason, asks in _ASKS.items() if asks.search(text)), "")
-    return asked or (UNSEEDED if _lacks_a_seed(text) else "")
+class _Signs(NamedTuple):
+    asked: frozenset[str]  # The reasons that it gives by itself.
+    draws: bool
+    seeds: bool
+    unseeded_samples: int
 
 
-def _lacks_a_seed(text: str) -> bool:
-    if not any(map(text.lower().__contains__, _MENTIONS_CHANCE)):  # Far faster than the patterns.
-        return False
-    return bool(
-        _ENTROPY.search(text)
-        or (_DRAW.search(text) and not _SEED.search(text))
-        or len(_SAMPLE.findall(text)) > len(_SAMPLE_SEED.findall(text))
-    )
+def reason_to_rerun(texts: Iterable[str]) -> str:
+    """For the parts of one program, which native code or another program may run."""
+    signs = list(map(_signs, texts))
+    asked = next((reason for reason in _ASKS if any(reason in s.asked for s in signs)), "")
+    lacks_a_seed = any(s.draws for s in signs) and not any(s.seeds for s in signs)
+    return asked or UNSEEDED * (lacks_a_seed or sum(s.unseeded_samples for s in signs) > 0)
+
+
+@lru_cache(maxsize=2048)  # Pages have the author's modules in common.
+def _signs(text: str) -> _Signs:
+    asked = {reason for reason, asks in _ASKS.items() if asks.search(text)}
+    draws, samples = False, 0
+    if any(map(text.lower().__contains__, _MENTIONS_CHANCE)):  # Far faster than the patterns.
+        asked |= {UNSEEDED} if _ENTROPY.search(text) else set()
+        draws, samples = bool(_DRAW.search(text)), len(_SAMPLE.findall(text))
+    samples -= len(_SAMPLE_SEED.findall(text))
+    return _Signs(frozenset(asked), draws, bool(_SEED.search(text)), samples)
 
 
 def names_the_present(path: str) -> bool:

@@ -14,7 +14,8 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from geomsan.cache import fingerprints
 from geomsan.cache.dependencies import (
@@ -33,7 +34,9 @@ Report = Callable[[Dependencies], None]
 _BYTECODE = re.compile(r"(.*)__pycache__[/\\]([^./\\]+)\.[^/\\]*\.pyc")
 _MACHINE = ("/dev/", "/proc/", "/sys/")
 _OF_A_POOL = re.compile(r"/dev/shm/(?:sem\.(?:mp|loky)-|psm_|torch_|joblib_memmapping_)[^/]*")
+_CODE = re.compile(r"\.(?:py|so[.\d]*)$")  # Python is judged as it runs.
 _LARGEST_SCRIPT = 2**20
+_session_variables = lru_cache(maxsize=2048)(SESSION_VARIABLE.findall)
 
 
 @cache
@@ -66,11 +69,10 @@ class Ledger:
         self._prepared: set[str] = set()
         self._only_stated: set[str] = set()
         self._installed: set[str] = set()
-        # With their status. Their stamps change whenever uv links them into another environment.
-        self._newly_installed: dict[str, str] = {}
+        self._newly_installed: dict[str, str] = {}  # Each with its edition.
         self._is_opaque = False
-        self._unscanned: set[str] = set()
-        self._has_made_links = False
+        self._unscanned: set[tuple[str, ...]] = set()
+        self._has_made_links = self._has_written = False
         self._day = world.look("day", "")
         if parent:  # A fork holds all that its parent had loaded.
             parent._seal_installed()
@@ -109,10 +111,10 @@ class Ledger:
         self.depend("day", "")
         self.depend("exported", "")
 
-    def scan(self, text: str) -> None:
-        """Text that opaque code may run, if there turns out to be any."""
-        self._unscanned.add(text)
-        for name in SESSION_VARIABLE.findall(text):
+    def scan(self, *texts: str) -> None:
+        """The parts of a program that opaque code may run, if there turns out to be any."""
+        self._unscanned.add(texts)
+        for name in chain.from_iterable(map(_session_variables, texts)):
             self.depend("variable", name)
 
     def scan_file(self, path: str) -> None:
@@ -121,11 +123,13 @@ class Ledger:
                 self.scan(file.read(_LARGEST_SCRIPT))
 
     def parse_dates(self) -> None:
-        if any(hints.names_the_present(self._path(name)) for name in self._found.paths("content")):
+        paths = map(self._path, self._found.paths("content"))
+        if any(hints.names_the_present(path) for path in paths if not _CODE.search(path)):
             self.rerun(hints.CLOCK)
 
     def has_written(self) -> bool:
-        return bool(self._before)
+        """To a file. Making a folder, as matplotlib does as it loads, leaves nothing to flush."""
+        return self._has_written
 
     def describe(self, aspect: str, path: str) -> None:
         """Python is about to look at a path, and knows which aspect it wants, if any."""
@@ -198,13 +202,21 @@ class Ledger:
         return any(one.startswith(folder) for one in needed) and os.path.isdir(path)
 
     def load_installed(self, *paths: str) -> None:
-        for path in paths:
+        self.have_loaded({p: fingerprints.edition(p) for p in paths if p not in self._installed})
+
+    def have_loaded(self, editions: dict[str, str]) -> None:
+        """Installed files, each as it was before it was read."""
+        for path, edition in editions.items():
             if path not in self._installed:
                 self._installed.add(path)
                 if installed_name(path):
-                    self._newly_installed[path] = fingerprints.status(path)
+                    self._newly_installed[path] = edition
 
     def write(self, path: str, replaces: bool = True) -> None:
+        self._has_written |= self._change(path, replaces)
+
+    def _change(self, path: str, replaces: bool = True) -> bool:
+        """Whether the path is of any account."""
         if name := self._name(path):
             path = self._path(name)
             if name not in self._before:
@@ -214,6 +226,7 @@ class Ledger:
                     self.report(Dependencies({("written", name): NEVER}))
             if replaces:
                 self._replaced.add(self._real(name))
+        return bool(name)
 
     def remove(self, path: str) -> None:
         """A link goes, and leaves what it led to as it was."""
@@ -227,7 +240,7 @@ class Ledger:
 
     def make_folder(self, path: str, mode: int) -> None:
         if not (mode & 0o777 == 0o700 and self._make_private(path)):
-            self.write(path)
+            self._change(path)
 
     def prepare(self, path: str) -> None:
         """A library makes a folder for itself, whether or not it has found one there."""
@@ -306,7 +319,7 @@ class Ledger:
         if loaded:
             key = "installed", "\n".join(sorted(map(installed_name, loaded)))
             self.depend(*key)
-            if any(fingerprints.status(path) != status for path, status in loaded.items()):
+            if any(fingerprints.edition(path) != edition for path, edition in loaded.items()):
                 self._found.fingerprints[key] = NEVER
 
     def clear_shared_memory(self) -> None:

@@ -8,16 +8,21 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from geomsan.cache.dependencies import World, is_of_the_session, library_folders
 from geomsan.model.dependencies import Dependencies
 from geomsan.patches import imports, system
-from geomsan.running.watching import channel
+from geomsan.running.watching import bytecode, channel
+from geomsan.running.watching.installed import InstalledFiles
 from geomsan.running.watching.ledger import Ledger, Report
 
 BLOCK_FILE = "<code block: "  # How markdown-exec's file names for blocks begin.
+# Where Python would look for its own library as an archive. It is on the path, and seldom there.
+_STANDARD_ARCHIVE = os.path.join(
+    os.path.dirname(os.path.dirname(os.__file__)), "python{}{}.zip".format(*sys.version_info)
+)
 
 # The standard library's callers of `os.stat` that want less than all of it.
 _ASKS_KIND = {
@@ -50,12 +55,14 @@ class Tracker:
         self._thread, self._main_thread = _Thread(), threading.get_ident()
         self._is_recording = self._is_in_block = False
         self._told: set[tuple[object, ...]] = set()
-        self._tag = 0
+        self._tag, self._scratch = 0, ""
+        self._owner = 0  # The process that began the ledger.
+        self._installed = InstalledFiles(self._libraries, self._is_owner_in_block)
         self._imports = imports.Onlooker(self._on_search)
-        imports.compile_from_source(self._on_source)
+        imports.compile_from_source(self._on_source, self._compiled)
         system.watch_status(self._on_status, self._on_kind)
         if self.has_kernel:
-            system.remember_real_folders(self._libraries)
+            self._installed.keep_from_the_kernel()
         system.watch_environment(self._on_variable, self._on_environment)
         self._imports.around("matplotlib.font_manager", self._listing_fonts)
 
@@ -72,7 +79,8 @@ class Tracker:
             with self.aside():
                 self._ledger = Ledger(self.world, scratch, self._ledger)
                 self._ledger.report = report
-        self._tag, self._is_recording = tag, True
+        self._tag, self._scratch, self._is_recording = tag, scratch, True
+        self._owner = os.getpid()
         if is_first:
             files = (vars(m).get("__file__") for m in list(sys.modules.values()) if _is_plain(m))
             self.tell("load_installed", *(file for file in files if isinstance(file, str)))
@@ -114,17 +122,24 @@ class Tracker:
             yield
         finally:
             self._is_in_block = before
+            if loaded := self._installed.take():
+                self.tell("have_loaded", loaded)
 
     @contextmanager
     def loading(self) -> Iterator[None]:
         """Libraries, ahead of any code that could install another. All that they make lasts."""
         gc.disable()
         try:
-            with self.watching(), imports.asking_once(self._libraries):
+            with self.watching():
                 yield
         finally:
             gc.freeze()  # Else the first collection in each worker copies every inherited page.
             gc.enable()
+
+    def _is_owner_in_block(self) -> bool:
+        """A pool's thread or fork may never come to the block's end."""
+        is_owner = os.getpid() == self._owner and threading.get_ident() == self._main_thread
+        return is_owner and self._is_in_block
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -170,6 +185,12 @@ class Tracker:
         if filename.startswith("<"):
             return filename.startswith(BLOCK_FILE)
         return os.path.isabs(filename) and not filename.startswith(self._libraries)
+
+    def forget_listings(self) -> None:
+        """Have imports look at the author's folders afresh."""
+        for folder in [f for f in sys.path_importer_cache if not f.startswith(self._libraries)]:
+            if self.is_authors(folder + os.sep) and folder != _STANDARD_ARCHIVE:
+                del sys.path_importer_cache[folder]
 
     def wrote(self, frame: FrameType | None) -> bool:
         """Whether the frame's code is the author's."""
@@ -237,6 +258,9 @@ class Tracker:
         if is_authors := self.is_authors(path):
             self.found.modules[name] = self._name(path)
         return is_authors
+
+    def _compiled(self, path: str, source: bytes, create: Callable[[], CodeType]) -> CodeType:
+        return bytecode.shared(self._scratch, path, source, create, self.aside)
 
     def _on_variable(self, frame: FrameType, name: str) -> None:
         if ("depend", "variable", name) not in self._told and self.active:

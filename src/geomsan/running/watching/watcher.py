@@ -10,6 +10,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, NoReturn
 
+from geomsan.cache import fingerprints
 from geomsan.cache.dependencies import World
 from geomsan.running.watching import channel, seccomp
 from geomsan.running.watching.ledger import Ledger
@@ -101,6 +102,8 @@ class Watcher:
     def _answer(self, observer: Observer | None, thread: int, method: str, *arguments: Any) -> Any:
         if method == "ping":
             return True
+        if method == "learn":
+            return fingerprints.digests.update(arguments[0])
         if method == "branch":
             return self._branch(thread, *arguments)
         if method == "collect":
