@@ -25,6 +25,11 @@ OPTIONS = [
 PAGES = [
     *(block(PRINTS, options) for options in OPTIONS),
     *(block("x = 1", f'source="{source}" result="text"') for source in SOURCES),
+    # Listings share a parser, and none may see what the blocks around it left.
+    "".join(
+        block(PRINTS, 'source="above" result="text" linenums="1"') + block(PRINTS, options)
+        for options in ('source="below" html="on"', 'source="tabbed-left"', 'updatetoc="no"', "")
+    ),
     block("x = 1") + "text",
     block("print('<svg><g> <path d=\"M0 0\"/> <text>label</text></g></svg>')", 'html="on"'),
     block("print()", 'result="text"'),
@@ -59,6 +64,7 @@ PAGES = [
 EXTENSIONS = [
     *("admonition", "attr_list", "md_in_html", "pymdownx.snippets", "pymdownx.superfences"),
     {"pymdownx.tabbed": {"alternate_style": True}},
+    {"pymdownx.highlight": {"anchor_linenums": True, "line_spans": "line"}},
     {"toc": {"permalink": True}},
 ]
 
@@ -96,6 +102,7 @@ def test_the_same_pages(stock, tmp_path, plugins):
     for index, text in enumerate(PAGES):
         assert shown(project, f"p{index:02}") == shown(stock, f"p{index:02}"), text
     assert search_index(project) == search_index(stock)
+    assert not any(b"<!--gs-" in content for content in project.site_bytes().values())
     assert (project.root / "site/assets/_markdown_exec_pyodide.js").exists()
 
 

@@ -96,6 +96,16 @@ def test_includes_and_hooks_get_what_code_has_just_written(project, hooks):
     assert [f[0] for f in project.check().findings] == ["docs/b.md", "docs/c.md"]
 
 
+@pytest.mark.slow
+def test_a_printed_include_waits_for_a_slow_page_above(project):
+    slow = "import time\ntime.sleep(1.5)\nopen('made', 'w').write('new words')"
+    prints = "print('--8<' + '-- \"made\"')"
+    project.configure(markdown_extensions=["pymdownx.snippets"])
+    project.write({"made": "old words", "docs/a.md": block(slow), "docs/b.md": block(prints)})
+    assert project.build().status == 0
+    assert "new words" in project.html("b")
+
+
 CONVERTS = """
 import os, time
 time.sleep(PAUSE)

@@ -28,7 +28,6 @@ from geomsan.reading.constructs import NEXT_KEY, reference_key
 _CHAPTER = deferred(r"(?:제\s*|Chapter\s+)?(\d+)(?:\s*장|[.:]?(?:\s|$))")
 _SECTION_NUMBER = deferred(r"\d+(?:\.\d+)+(?=\.?\s)|\d+(?=\.\s)")
 _LOOKS_LIKE_KEY = deferred(r"[^\W\d_]++[-_:]?\d{4}\S*")
-_REFERENCE = deferred(slots.REFERENCE.pattern + r"((?:</(?:strong|em)>)*)([가-힣]+|\)?)")
 _NOT_TITLE = deferred(
     r'<data [^<>]*?value="([^"]*)".*?</data>|<a class="headerlink".*?</a>|<[^<>]*>'
 )
@@ -115,8 +114,7 @@ class Volume:
                 shown = f"({number})" if kind == "equation" else number
                 name = f"{getattr(self.labels, kind)} {shown}"
                 yield Target(unescape(label), kind, number, name, page)
-        has_sections = "data-gs-section" in page.unfinished
-        for _, label, heading in slots.SECTION.findall(page.unfinished) if has_sections else ():
+        for _, label, heading in slots.SECTION.findall(page.unfinished):
             title = unescape(_NOT_TITLE.sub(lambda m: m[1] or "", heading)).strip()
             number = found[0] if (found := _SECTION_NUMBER.match(title)) else ""
             form = self.labels.numbered_section if number else self.labels.titled_section
@@ -207,7 +205,7 @@ class _Links:
 
     def resolve(self, html: str) -> str:
         html = slots.TERM.sub(lambda m: self._term(" ".join(unescape(m[1]).split())), html)
-        return _REFERENCE.sub(lambda m: self._references(*m.groups()), html)
+        return slots.REFERENCE.sub(lambda m: self._references(*m.groups()), html)
 
     def _references(self, escaped: str, closing_tags: str, following: str) -> str:
         works, targets = self.volume.works, self.volume.targets

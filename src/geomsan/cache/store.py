@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from time import time
 from typing import Any, TypeVar
 
 from geomsan.cache import sides
@@ -21,6 +22,7 @@ from geomsan.cache.fingerprints import digest
 from geomsan.model import limits
 
 T = TypeVar("T")
+_FRESH_SECONDS = 600
 
 
 @cache
@@ -46,11 +48,10 @@ class Store:
         self.folder = os.path.join(side.root if side else root, ".cache", "geomsan")
         self.reads, self.writes = reads, writes
         self.grew = False
-        self._version = own_version()
 
     def _path(self, kind: str, key: str, shelf: str) -> str:
         key = self._side.key(key) if self._side else key
-        return os.path.join(self.folder, f"{kind}-{digest(self._version + shelf + key)}")
+        return os.path.join(self.folder, f"{kind}-{digest(own_version() + shelf + key)}")
 
     def get(self, kind: str, key: str) -> Any:
         """The value, or None."""
@@ -68,18 +69,23 @@ class Store:
         try:
             with open(path, "rb", buffering=0) as file:
                 whole = memoryview(file.read())
+                age = time() - os.fstat(file.fileno()).st_mtime
         except OSError:
             return None
         checksum, data = whole[:4], whole[4:]
         if not data or zlib.crc32(data).to_bytes(4) != checksum:
             return None
-        with suppress(OSError):
-            os.utime(path)  # Eviction takes the least recently used.
+        if age > _FRESH_SECONDS:
+            with suppress(OSError):
+                os.utime(path)  # Eviction takes the least recently used.
         return pickle.loads(data)
 
     def has(self, kind: str, key: str) -> bool:
         paths = (self._path(kind, key, shelf) for shelf in self._shelves)
         return self.reads and any(map(os.path.exists, paths))
+
+    def is_empty(self) -> bool:
+        return not (self.reads and os.path.isdir(self.folder))
 
     def is_writable(self) -> bool:
         return self.writes and os.access(self.folder, os.W_OK)

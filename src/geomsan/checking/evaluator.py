@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from typing import NamedTuple
 
 from geomsan.cache.fingerprints import digest
 from geomsan.cache.memory import Asker
@@ -25,6 +26,16 @@ from geomsan.running.runner import Runner
 
 Work = tuple[list[str], Job]  # A group of pages, and what they run.
 log = logging.getLogger("geomsan")
+
+
+class Chores(NamedTuple):
+    """The host's own work, to be done while code runs."""
+
+    at_start: Callable[[], None] = lambda: None
+    one_more: Callable[[], bool] = lambda: False  # While a core is idle. False if none was left.
+
+
+NO_CHORES = Chores()
 
 
 class Evaluator:
@@ -69,11 +80,6 @@ class Evaluator:
             self.check([name])
         return self._checked[name]
 
-    def expect(self, page: Page) -> None:
-        """Get ready to run a page that has been edited, if its code has."""
-        if (program := Plan(page).program) and not self.cache.has((program,)):
-            self.runner.prepare(self.setup)
-
     def is_judged(self, name: str) -> bool:
         return name in self._checked
 
@@ -99,12 +105,7 @@ class Evaluator:
 
     def forerunners(self, name: str) -> list[str]:
         """The groups, by their first pages, that a check of this page has to go through first."""
-        found = [self.group_of(name)[0]]
-        for member in found:
-            found += (
-                n for n in self._follows.get(member, ()) if n in self.plans and n not in found
-            )
-        return found[1:]
+        return self._with_forerunners(self.group_of(name)[:1], ())[1:]
 
     def signatures(self) -> dict[str, str]:
         """By page, a digest of all the code that runs in its process."""
@@ -115,9 +116,9 @@ class Evaluator:
         """The page as written, without running it."""
         return judge(self.plans[name], None, [], self._require_ties[name])
 
-    def check(self, names: Collection[str], meanwhile: Callable[[], None] = lambda: None) -> None:
-        """Run the pages side by side. `meanwhile` is work to do while they start."""
-        groups = list(self._groups(self._with_forerunners(names)))
+    def check(self, names: Collection[str], chores: Chores = NO_CHORES) -> None:
+        """Run the pages side by side."""
+        groups = list(self._groups(self._with_forerunners(names, self._checked)))
         new: list[Work] = []
         known: list[Work] = []
         for group, job in (self._work(group) for group in groups if group[0] not in self._follows):
@@ -132,12 +133,12 @@ class Evaluator:
         def look_up_known() -> None:
             stale.extend(at_once(self._not_cached(known)))
             if new:
-                meanwhile()
+                chores.at_start()
 
         # What is sure to run starts first, since loading its libraries takes longest.
-        self._run(at_once(self._not_cached(new)), look_up_known)
+        self._run(at_once(self._not_cached(new)), chores._replace(at_start=look_up_known))
         if stale:
-            self._run(stale, meanwhile)
+            self._run(stale, chores)
         firsts = [group[0] for group in groups]
         for name in sorted(self._follows.keys() & firsts | must_run, key=self._order.__getitem__):
             work = [self._work(self.group_of(name))]
@@ -149,13 +150,13 @@ class Evaluator:
         self.cache.save_digests()
         self.cache.save_times(self.runner.seconds)
 
-    def _with_forerunners(self, names: Iterable[str]) -> list[str]:
-        """The unchecked pages, and those whose files they are known to need."""
-        wanted = [name for name in names if name not in self._checked]
+    def _with_forerunners(self, names: Iterable[str], done: Container[str]) -> list[str]:
+        """The pages, and those whose files they are known to need, less any that are done."""
+        wanted = [name for name in names if name not in done]
         taken = set(wanted)
         for name in wanted if self._follows else ():
             for earlier in self._follows.get(self.group_of(name)[0], ()):
-                if earlier in self.plans and earlier not in taken and earlier not in self._checked:
+                if earlier in self.plans and earlier not in taken and earlier not in done:
                     wanted.append(earlier)
                     taken.add(earlier)
         return wanted
@@ -206,13 +207,13 @@ class Evaluator:
                 rest.append((group, job))
         return rest
 
-    def _run(self, work: list[Work], meanwhile: Callable[[], None] = lambda: None) -> None:
+    def _run(self, work: list[Work], chores: Chores = NO_CHORES) -> None:
         day = self.cache.world.look("day", "")
         jobs, paths = [job for _, job in work], [self._paths(group) for group, _ in work]
         if work and not self.runner.seconds:
             self.runner.seconds |= self.cache.times
         results = self.runner.run(self.setup, jobs, paths) if work else iter(())
-        meanwhile()
+        chores.at_start()
         self._has_run |= bool(work)
         has_written = False
         for index, result in progress(results, len(work), "running"):
@@ -227,6 +228,8 @@ class Evaluator:
             else:
                 self._unsaved.pop(group[0], None)
                 self.cache.save(self._asker(group[0]), job, result, day)
+            while self.runner.has_idle_core() and chores.one_more():
+                pass
         self._turns.batch += 1
         if has_written:
             self._has_written = True

@@ -59,10 +59,6 @@ class Sources:
         texts = f"{text}\0{len(markdown)}" if text.endswith(markdown) else f"{text}\1{markdown}"
         return digest(f"{self._reader_key}{document.path}{how}\0{texts}")
 
-    def has(self, document: Document) -> bool:
-        """Whether there is an entry at all, current or not."""
-        return bool(self._reader_key) and self.store.has("page", self._key(document))
-
     def cached(self, document: Document) -> Page | None:
         page: Page | None = None
         if self._reader_key:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from geomsan.cache.store import Store
 from geomsan.checking.documents import Dialect, Document
-from geomsan.checking.evaluator import Evaluator
+from geomsan.checking.evaluator import NO_CHORES, Chores, Evaluator
 from geomsan.checking.fragments import Fragments
 from geomsan.checking.judge import Checked
 from geomsan.checking.sessions import with_order_explained
@@ -30,32 +30,34 @@ class Workspace:
 
     def add(self, documents: Sequence[Document]) -> None:
         """Read new documents, or new versions of them. Nothing runs."""
-        unread = [document for document in documents if not self.sources.has(document)]
         pages: dict[str, Page] = {}
-        # Where code will have to run, its process loads while the pages do.
-        if len(unread) == len(documents) > 1 and any('exec="' in each.text for each in unread):
-            self.evaluator.runner.prepare(self.evaluator.setup)
+        unread = []
+        for document in documents:
+            if page := self.sources.cached(document):
+                pages[document.path] = page
+            else:
+                unread.append(document)
+                may_run = self.settings.executes and (
+                    document.notebook or 'exec="' in document.text
+                )
+                if may_run and len(documents) > 1:
+                    self.evaluator.runner.expect(self.settings.root)
         if can_fork(len(unread) // 4):
             first = unread.pop()  # It loads the reader, which the forks inherit.
             pages[first.path] = self.sources.read(first)
             pages |= {done.path: page for done, page in fork_map(self.sources.read, unread)}
-        elif len(unread) < len(documents):
-            for document in unread:
-                pages[document.path] = self.sources.read(document)
-                self.evaluator.expect(pages[document.path])
         for document in documents:
             self.documents[document.path] = document
-            page = pages.get(document.path) or self.sources.cached(document)
-            page = page or self.sources.read(document)
+            page = pages.get(document.path) or self.sources.read(document)
             required = document.requires_ties(self.settings.require_ties)
             self.evaluator.add(document.path, page, required)
 
     def page(self, path: str) -> Page:
         return self.evaluator.plans[path].page
 
-    def check(self, paths: Collection[str], meanwhile: Callable[[], None] = lambda: None) -> None:
-        """Run the pages that have to, side by side. `meanwhile` is work to do while they start."""
-        self.evaluator.check(paths, meanwhile)
+    def check(self, paths: Collection[str], chores: Chores = NO_CHORES) -> None:
+        """Run the pages that have to, side by side."""
+        self.evaluator.check(paths, chores)
 
     def checked(self, path: str) -> Checked:
         """The page with its results. It runs now, if it has not yet."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import pickle
+import select
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from geomsan.cache import fingerprints
 from geomsan.cache.dependencies import World, import_sources, installation
 from geomsan.cache.memory import Memory
 from geomsan.model.dependencies import Dependencies
@@ -49,6 +51,7 @@ class Runner:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._started_for: object = None
+        self._setup: Setup | None = None  # Of the jobs that it has been given, if any.
         self._loaded = Dependencies()
         self._is_running = self._is_cancelled = False
         self._board = ""
@@ -69,17 +72,24 @@ class Runner:
         """A file has changed, which any page that could not be watched may have read."""
         self.memory.forget_unwatched()
 
-    def prepare(self, setup: Setup) -> None:
+    def expect(self, root: str) -> None:
+        """Code is likely to run soon, so have a nursery load meanwhile."""
+        if self._process is None:
+            self._prepare(os.path.realpath(root))
+
+    def _prepare(self, root: str, setup: Setup | None = None) -> None:
         """Start a nursery, unless one is there that would serve."""
         environment = dict(os.environ)
         # pytest names the running test in the environment, which is no reason to start afresh.
         variables = environment | {"PYTEST_CURRENT_TEST": ""}
-        state = (setup, installation(), import_sources(setup.root), variables)
-        is_stale = World(setup.root, environment).why_stale(self._loaded)
-        if state != self._started_for or is_stale or self._is_running:
+        state = (root, installation(), import_sources(root), variables)
+        is_stale = World(root, environment).why_stale(self._loaded)
+        is_for_other = state != self._started_for or self._setup not in (None, setup)
+        if is_for_other or is_stale or self._is_running:
             self._stop()
         if self._process is None or self._process.poll() is not None:
-            self._process, self._started_for = _start_nursery(setup), state
+            self._process, self._started_for = _start_nursery(root), state
+            self._setup = None
 
     def run(
         self,
@@ -95,7 +105,8 @@ class Runner:
         not even a library's state is one that an earlier run had.
         """
         environment = dict(os.environ)
-        self.prepare(setup)
+        self._prepare(setup.root, setup)
+        digests, self._setup = {} if self._setup else fingerprints.digests, setup
         # Until all replies are read; else the next run would take them for its own.
         self._is_running, self._is_cancelled = True, False
         self._board, self._unfinished = "", dict(enumerate(paths))
@@ -104,9 +115,8 @@ class Runner:
         assert self._process
         assert self._process.stdin
         with suppress(BrokenPipeError):
-            pickle.dump(
-                Request(setup, environment, jobs, owners, seconds, afresh), self._process.stdin
-            )
+            request = Request(setup, environment, jobs, owners, seconds, afresh, digests)
+            pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
         return self._replies(self._process.stdout, owners)
 
@@ -135,6 +145,15 @@ class Runner:
         if missing:
             raise Cancelled
 
+    def has_idle_core(self) -> bool:
+        """Whether the last jobs leave one unused, and no result is waiting to be taken."""
+        from geomsan.running.processes.supervisor import cores
+
+        replies = self._process and self._process.stdout
+        if sys.platform == "win32" or not (replies and 0 < len(self._unfinished) < cores()):
+            return False
+        return not select.select([replies], [], [], 0)[0]
+
     def cancel(self) -> None:
         """From another thread: end the jobs that are running, if any are."""
         if self._is_running:
@@ -154,13 +173,13 @@ class Runner:
             process.wait()
 
 
-def _start_nursery(setup: Setup) -> subprocess.Popen[bytes]:
-    fixed = {"MPLBACKEND": "agg", "MKDOCS_CONFIG_DIR": setup.root, "PYTHONUTF8": "1"}
+def _start_nursery(root: str) -> subprocess.Popen[bytes]:
+    fixed = {"MPLBACKEND": "agg", "MKDOCS_CONFIG_DIR": root, "PYTHONUTF8": "1"}
     environment = {**_WORKER_DEFAULTS, **os.environ, **fixed}
     if paths := environment.get("PYTHONPATH"):
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "geomsan.running.processes.nursery"],
+        [sys.executable, "-P", "-m", "geomsan.running.processes.nursery", root],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment,

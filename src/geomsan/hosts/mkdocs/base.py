@@ -5,7 +5,8 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -13,29 +14,39 @@ import click
 from mkdocs.config import Config
 from mkdocs.config.base import ValidationError
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from geomsan.cache.store import Store
 from geomsan.hosts.mkdocs import session
-from geomsan.hosts.mkdocs.build import Build, Finisher
-from geomsan.hosts.mkdocs.markdown_setup import add_fences, set_up_markdown
-from geomsan.hosts.mkdocs.publishing.layout import Layout, warm_up
-from geomsan.hosts.mkdocs.publishing.publication import Publication, plugin_errors
-from geomsan.hosts.mkdocs.theme import speed_up_templates
+from geomsan.model.findings import CannotRun
 from geomsan.model.settings import Settings
+from geomsan.render.bounds import without_bounds
 
+# The engine is imported late, so that a first build's nursery loads beside it.
 if TYPE_CHECKING:
     from jinja2 import Environment
     from mkdocs.livereload import LiveReloadServer
 
+    from geomsan.hosts.mkdocs.build import Build
     from geomsan.hosts.mkdocs.preview.first_build import FirstBuild
+    from geomsan.hosts.mkdocs.publishing.publication import Publication
 
 C = TypeVar("C", bound=Config)
 # Outside the range that MkDocs suggests to plugins, so that these come before or after theirs.
 # Material's `group` loads its plugins at 150, and would start over for one that went before it.
 _FIRST, _LAST = event_priority(149), event_priority(-1000)
+
+
+@contextmanager
+def plugin_errors() -> Iterator[None]:
+    try:
+        yield
+    except CannotRun as error:
+        raise PluginError(f"geomsan: {error}") from None
 
 
 def our_plugins(config: MkDocsConfig) -> list[DrivingPlugin[Any]]:
@@ -103,17 +114,26 @@ class DrivingPlugin(BasePlugin, Generic[C]):  # type: ignore[type-arg]
         if plugins[0] is not self:
             return
         current = session.imposed.get() or self.session
-        with plugin_errors():
-            self.publication = self.publication or Publication(config, current)
-        if current.command == "serve":
-            DrivingPlugin._latest = self.publication
         root = os.path.dirname(os.path.abspath(config.config_file_path or "mkdocs.yml"))
         options: dict[str, Any] = {"executes": False}
         for plugin in plugins:
             options |= plugin.settings()
         options["require_ties"] = options.get("require_ties") or current.require_ties
         settings = Settings(root, preview=current.command == "serve", **options)
-        build = Build(config, settings, current)
+        store = Store(root, reads=current.reads_cache, writes=current.writes_cache)
+        if settings.executes and store.is_empty():
+            current.runner.expect(root)
+
+        from geomsan.hosts.mkdocs.build import Build, Finisher
+        from geomsan.hosts.mkdocs.markdown_setup import add_fences
+        from geomsan.hosts.mkdocs.publishing.publication import Publication
+        from geomsan.hosts.mkdocs.theme import speed_up_templates
+
+        with plugin_errors():
+            self.publication = self.publication or Publication(config, current)
+        if current.command == "serve":
+            DrivingPlugin._latest = self.publication
+        build = Build(config, settings, current, store)
         self.publication.open_builds.append(build)
         speed_up_templates(config, build.store)
         if settings.executes:
@@ -129,6 +149,8 @@ class DrivingPlugin(BasePlugin, Generic[C]):  # type: ignore[type-arg]
 
     @_LAST
     def _set_up_markdown(self, config: MkDocsConfig) -> None:
+        from geomsan.hosts.mkdocs.markdown_setup import set_up_markdown
+
         if self.publication:
             set_up_markdown(config, executes=self.build.settings.executes)
             for plugin in our_plugins(config):
@@ -146,6 +168,8 @@ class DrivingPlugin(BasePlugin, Generic[C]):  # type: ignore[type-arg]
 
     @_LAST
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        from geomsan.hosts.mkdocs.publishing.layout import warm_up
+
         if self.publication:
             self.build.take_nav(nav, files)
             with plugin_errors():
@@ -158,9 +182,16 @@ class DrivingPlugin(BasePlugin, Generic[C]):  # type: ignore[type-arg]
 
     @_LAST
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        from geomsan.hosts.mkdocs.publishing.layout import Layout
+
         if self.publication:
             self.build.finish()
             self.publication.layouts.append(Layout(self.build, env))
+
+    @_LAST
+    def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+        # No sooner, since a page that is found finished in the cache then needs no copy.
+        page.content = without_bounds(page.content or "")
 
     @_LAST
     def on_post_build(self, *, config: MkDocsConfig) -> None:

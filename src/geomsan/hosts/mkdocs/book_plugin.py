@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from html import escape, unescape
-from typing import Any, TypeVar
+from itertools import starmap
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from mkdocs.config import Config, config_options
@@ -25,10 +26,12 @@ from geomsan.book.glossary import read_glossary
 from geomsan.book.library import Library
 from geomsan.book.maths import macro_fault, typeset
 from geomsan.book.volume import Filled, Matter, relative_url
+from geomsan.cache.fingerprints import digest
 from geomsan.hosts.mkdocs.base import DrivingPlugin
 from geomsan.hosts.mkdocs.book_theme import BookTheme
 from geomsan.hosts.mkdocs.site_page import SitePage
 from geomsan.render.bounds import without_bounds
+from geomsan.running.processes.forks import can_fork, fork_map
 
 T = TypeVar("T")
 log = logging.getLogger("mkdocs.plugins.geomsan")
@@ -55,6 +58,12 @@ class BookConfig(Config):
     macros = config_options.DictOfItems(config_options.Type(str), default={})
     # Off unless asked for, since a download publishes all of a page's hidden blocks.
     downloads = config_options.Type(bool, default=False)
+
+
+class _WebForm(NamedTuple):
+    html: str
+    digest: str
+    passages: list[list[str]]  # For the search.
 
 
 class BookPlugin(DrivingPlugin[BookConfig]):
@@ -113,9 +122,9 @@ class BookPlugin(DrivingPlugin[BookConfig]):
         is_published = self.build.session.command != "check"
         has_downloads = self.config.downloads and self.build.settings.executes and is_published
         self.volume, self.unfinished = book.volume, len(book.pages)
-        for own, finished in pages:
+        for (own, finished), web in zip(pages, self._web_forms(pages), strict=True):
             page = own.page
-            page.content = _for_the_web(finished.filled)
+            page.content, own.on_the_web = web.html, web[:2]
             # Other plugins keep copies of the HTML on the page, as for a page that prints the site.
             for name, html in vars(page).items():
                 if (
@@ -126,8 +135,25 @@ class BookPlugin(DrivingPlugin[BookConfig]):
                     vars(page)[name] = _for_the_web(book.volume.fill(finished.draft, html))
             self._name_references(page.toc)
             if self.theme.searches:
-                self._index(page)
+                self._index(page, web.passages)
             page.content += self._download(book, own, finished) if has_downloads else ""
+
+    def _web_forms(self, pages: Sequence[tuple[SitePage, BookPage]]) -> Iterator[_WebForm]:
+        store, searches = self.build.store, self.theme.searches
+
+        def form(key: str, filled: Filled) -> _WebForm:
+            def create() -> _WebForm:
+                html = _for_the_web(filled)
+                return _WebForm(html, digest(html), search.passages(html) if searches else [])
+
+            return store.memo("web", key, create)
+
+        fills = ((own, finished.filled) for own, finished in pages)
+        keyed = [(f"{searches}{own.digest_of(f.html)}{f.pop_ups}", f) for own, f in fills]
+        missing = [each for each in keyed if not store.has("web", each[0])]
+        if can_fork(len(missing) // 8) and store.reads and store.is_writable():
+            list(fork_map(lambda each: bool(form(*each)), missing))
+        return starmap(form, keyed)
 
     def _download(self, book: Book, own: SitePage, page: BookPage) -> str:
         """Publish the page's notebook, if it can have one, and give the HTML that leads to it."""
@@ -163,10 +189,10 @@ class BookPlugin(DrivingPlugin[BookConfig]):
             heading.title = self.volume.in_title(written)
             self._name_references(heading.children)
 
-    def _index(self, page: Page) -> None:
+    def _index(self, page: Page, passages: list[list[str]]) -> None:
         options = page.meta.get("search") or {}
         if not options.get("exclude"):
-            own, *rest = self._cached("passages", search.passages)(page.content or "")
+            own, *rest = passages
             tags = " ".join(map(str, page.meta.get("tags") or ()))
             own = ["", own[1] or unescape(str(page.title)), f"{own[2]} {tags}".strip()]
             boost = options.get("boost", 1)

@@ -27,7 +27,6 @@ from geomsan.model.constructs import Fault
 from geomsan.model.findings import Finding
 from geomsan.model.settings import Settings
 from geomsan.render import charts, displays
-from geomsan.render.bounds import without_bounds
 from geomsan.render.origins.snippets import read_snippet
 
 _ASSETS = Path(__file__).parents[2] / "render" / "assets"
@@ -45,9 +44,10 @@ class Finisher(Protocol):
 class Build:
     book: Book  # Once the pages are finished.
 
-    def __init__(self, config: MkDocsConfig, settings: Settings, session: Session) -> None:
-        self.config, self.settings, self.session = config, settings, session
-        self.store = Store(settings.root, reads=session.reads_cache, writes=session.writes_cache)
+    def __init__(
+        self, config: MkDocsConfig, settings: Settings, session: Session, store: Store
+    ) -> None:
+        self.config, self.settings, self.session, self.store = config, settings, session, store
         self.finishers: list[Finisher] = []
         self.typeset: Callable[[str, bool], str] | None = None
         self.watched: set[str] = set()
@@ -105,7 +105,7 @@ class Build:
         published = [(own, finished) for own, finished in both if own.file.src_uri in needed]
         for own, finished in published:
             own.later_findings += finished.filled.findings
-            own.page.content = without_bounds(finished.filled.html)
+            own.page.content = finished.filled.html
         for finisher in self.finishers:
             finisher.publish(self.book, published)
         for own, _ in published:

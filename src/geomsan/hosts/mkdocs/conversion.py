@@ -16,6 +16,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.pages import log as _log
 from mkdocs.structure.toc import TableOfContents
 
+from geomsan.cache.fingerprints import digest
 from geomsan.model.constructs import Placed
 from geomsan.model.findings import Finding, Summary
 from geomsan.model.page import TOP
@@ -29,6 +30,7 @@ from geomsan.render.page import complete
 @dataclass
 class Converted:
     content: str
+    digest: str  # Of the content.
     toc: TableOfContents
     title: str | None
     anchors: set[str] | None
@@ -92,6 +94,7 @@ def convert(conversion: Conversion, page: Any, render: Callable[[], None]) -> Co
         content = complete(page.content or "", conversion)
     return Converted(
         content,
+        digest(content),
         page.toc,
         page._title_from_render,
         page.present_anchor_ids,

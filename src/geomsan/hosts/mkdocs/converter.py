@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
@@ -22,6 +22,7 @@ from mkdocs.utils import meta
 from geomsan.cache.fingerprints import digest
 from geomsan.cache.store import Store
 from geomsan.checking.documents import Dialect, Document
+from geomsan.checking.evaluator import Chores
 from geomsan.checking.judge import Checked
 from geomsan.checking.workspace import Workspace
 from geomsan.hosts.mkdocs import purity
@@ -120,14 +121,24 @@ class Converter:
             self._do_ahead([current, *harmless], lambda: None)
 
     def _do_ahead(self, pages: list[SitePage], meanwhile: Callable[[], None]) -> None:
-        def while_code_runs() -> None:
+        waiting = {page.path: page for page in pages if self._conversion_key}
+        is_judged = self.workspace.evaluator.is_judged
+
+        def look_up_judged() -> None:
             meanwhile()
-            for page in pages if self._conversion_key else ():
-                if self.workspace.evaluator.is_judged(page.path):
-                    self._look_up(page)
+            for path in list(filter(is_judged, waiting)):
+                self._look_up(waiting[path])
+                if waiting[path].converted:
+                    del waiting[path]
+
+        def convert_one() -> bool:
+            if path := next(filter(is_judged, waiting), None):
+                self._look_up(page := waiting.pop(path))
+                page.converted = page.converted or self._converted_early(page)
+            return bool(path)
 
         paths = [page.path for page in pages if self.session.is_selected(page.path)]
-        self.workspace.check(paths, while_code_runs)
+        self.workspace.check(paths, Chores(look_up_judged, convert_one))
         if self._conversion_key:
             self._convert_ahead(pages)
 
@@ -142,9 +153,7 @@ class Converter:
 
     def with_fragments(self, begin: Callable[[], Conversion], work: Callable[[Conversion], T]) -> T:
         """Convert, and as long as that meets code, have the code run and convert again."""
-        from markdown_exec import markdown_config
-
-        markdown_config.save(self.config.markdown_extensions, self.config.mdx_configs)
+        self._configure_markdown_exec()
         for _ in range(limits.NESTING + 2):
             result = work(conversion := begin())
             if not conversion.waiting:
@@ -195,18 +204,32 @@ class Converter:
         for page in pages:
             self._look_up(page)
         missing = [page for page in pages if page.converted is None]
-        if not can_fork(len(missing)):
-            return
+        if can_fork(len(missing)):
+            done = fork_map(self._converted_ahead, missing)
+            for page, converted in progress(done, len(missing), "rendering"):
+                page.converted = converted
+
+    def _converted_ahead(self, page: SitePage) -> Converted | None:
+        """None if it met code that has yet to run."""
+        converted = self._convert_and_keep(page, conversion := self._conversion(page))
+        return None if conversion.waiting else converted
+
+    def _converted_early(self, page: SitePage) -> Converted | None:
+        """While other pages run. None if it met a fragment, which may need what they leave."""
+
+        def refuse(*_: object) -> NoReturn:
+            conversion.is_cacheable = False
+            raise LookupError
+
+        conversion = self._conversion(page)
+        conversion.site = dataclasses.replace(self.site, fragment=refuse)
+        converted = self._convert_and_keep(page, conversion)
+        return converted if conversion.is_cacheable else None
+
+    def _configure_markdown_exec(self) -> None:
         from markdown_exec import markdown_config
 
-        def work(page: SitePage) -> Converted | None:
-            with patches.current_file(self.config, page.file):
-                converted = self._convert_and_keep(page, conversion := self._conversion(page))
-            return None if conversion.waiting else converted
-
         markdown_config.save(self.config.markdown_extensions, self.config.mdx_configs)
-        for page, converted in progress(fork_map(work, missing), len(missing), "rendering"):
-            page.converted = converted
 
     def _conversion(self, page: SitePage) -> Conversion:
         assert page.checked
@@ -214,7 +237,9 @@ class Converter:
         return Conversion(self.site, page.checked, markdown, page.file.url, is_notebook)
 
     def _convert_and_keep(self, page: SitePage, conversion: Conversion) -> Converted:
-        converted = convert_ahead(conversion, page.file, self.config, self.files)
+        self._configure_markdown_exec()
+        with patches.current_file(self.config, page.file):
+            converted = convert_ahead(conversion, page.file, self.config, self.files)
         if conversion.is_cacheable:
             self.store.put("html", self._key(page), converted)
         return converted

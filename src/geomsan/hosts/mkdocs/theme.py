@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import Any
 
 import jinja2
@@ -10,7 +11,14 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from geomsan.cache.store import Store
 from geomsan.hosts.mkdocs import purity
+from geomsan.model.patterns import deferred
 from geomsan.patches.mkdocs import adapt_environments
+
+# Material's, less those of its optional features.
+_USUAL = deferred(
+    r"(?!.*(?:blog|post|redirect|consent|pagination|alternate|announce|outdated|tabs|path))"
+    r"(?:partials/(?:javascripts/|languages/(?=en\.))?)?[^/]*"
+)
 
 
 class _Bytecode(jinja2.BytecodeCache):
@@ -59,7 +67,8 @@ def compile_templates(config: MkDocsConfig, store: Store) -> None:
     """Fill an empty cache with the templates that every page needs."""
     env = config.theme.get_env()
     if env.bytecode_cache and store.is_writable() and not store.has("compiled", "templates"):
-        for name in env.list_templates(["html"]):
-            if name.count("/") == name.startswith("partials/") and not name.startswith("blog"):
+        language = f"partials/languages/{language_of(config)}.html"
+        for name in [*filter(_USUAL.fullmatch, env.list_templates(["html"])), language]:
+            with suppress(jinja2.TemplateError):  # It needs a plugin's filters, or is not there.
                 env.get_template(name)
         store.put("compiled", "templates", True)

@@ -22,6 +22,7 @@ class Request(NamedTuple):
     owners: list[str]  # The first page of each job. Empty for a part of a page.
     seconds: dict[str, float]  # What these took last time, where that is known.
     afresh: bool  # Nothing that an earlier request has loaded or run is to be used.
+    digests: dict[str, tuple[str, str]]  # Of files, by their stamps, for a nursery that is new.
 
 
 class Finished(NamedTuple):

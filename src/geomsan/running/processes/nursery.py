@@ -1,4 +1,4 @@
-"""The process that workers are started from: `python -m geomsan.running.processes.nursery`.
+"""The process that workers are started from: `python -m geomsan.running.processes.nursery ROOT`.
 
 It loads NumPy and matplotlib, has keepers load other libraries, and never runs the author's code.
 It outlives a build that is killed just long enough to end the workers and delete its scratch
@@ -20,6 +20,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
+from geomsan.cache import fingerprints
 from geomsan.cache.dependencies import World
 from geomsan.model.dependencies import Dependencies
 from geomsan.model.program import Setup, blocks, kernel_of, processes_for
@@ -70,8 +71,11 @@ class Nursery:
 
     def run(self, request: Request) -> None:
         setup, environment, jobs = request[:3]
+        if channel.is_open():
+            channel.request("learn", request.digests)
+        else:
+            fingerprints.digests.update(request.digests)
         enter(setup)
-        instruments(setup.root)  # First, so that what IPython imports gets the watched clocks.
         if self.method == "fork" and any(map(kernel_of, jobs)):
             with suppress(Exception):  # The workers report it.
                 importlib.import_module("geomsan.running.kernels.inline")
@@ -177,7 +181,7 @@ def _abandoned() -> bool:
     return bool(select.select([_requests], [], [], 0)[0])
 
 
-def main() -> None:
+def main(root: str) -> None:
     global _requests
     gc.set_threshold(20_000)  # Loading libraries and drawing make many objects that last.
     # Workers get no keyboard, and stray output cannot corrupt the replies.
@@ -193,6 +197,7 @@ def main() -> None:
         suppress(EOFError, BrokenPipeError),
     ):
         nursery = Nursery(replies, scratch)
+        instruments(root)  # First, so that what IPython imports gets the watched clocks.
         try:
             while True:
                 nursery.run(pickle.load(_requests))
@@ -206,7 +211,7 @@ _requests: BinaryIO
 
 if __name__ == "__main__":
     # A block that prints a usage line names the program from these, as under markdown-exec.
-    sys.argv = ["mkdocs"]
+    _root, sys.argv = sys.argv[1], ["mkdocs"]
     globals().update(__package__=None, __spec__=None)
-    main()
+    main(_root)
     os._exit(0)

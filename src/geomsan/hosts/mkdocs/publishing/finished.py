@@ -23,8 +23,16 @@ from geomsan.running.processes.progress import progress
 
 
 class FinishedPages:
-    def __init__(self, config: MkDocsConfig, nav: Navigation, store: Store, salt: str) -> None:
+    def __init__(
+        self,
+        config: MkDocsConfig,
+        nav: Navigation,
+        store: Store,
+        salt: str,
+        content_digest: Callable[[Page], str],
+    ) -> None:
         self.config, self.nav, self.store = config, nav, store
+        self._content_digest = content_digest
         settings = purity.template_key(config)
         outline = purity.key(_outline(nav.items), nav.homepage and nav.homepage.url)
         self._site_key = settings and outline and digest(salt + settings + outline)
@@ -54,14 +62,18 @@ class FinishedPages:
 
     def remember(self, page: Page) -> None:
         """The page is final, and may come from the cache."""
-        self._keys[page.file.src_uri] = self._site_key and _page_key(page)
+        self._keys[page.file.src_uri] = self._site_key and self._page_key(page)
 
     def forget(self, page: Page) -> None:
         """The page has changed since its key was taken."""
         self._keys.pop(page.file.src_uri, None)
 
     def _key_of(self, page: Page) -> str | None:
-        return self._keys.get(page.file.src_uri) or _page_key(page)
+        return self._keys.get(page.file.src_uri) or self._page_key(page)
+
+    def _page_key(self, page: Page) -> str | None:
+        facts = purity.key(page.url, page.title, page.meta, page.edit_url)
+        return facts and digest(f"{facts}{list(_headings(page.toc))}{self._content_digest(page)}")
 
     def _whole_key(self, page: Page) -> str | None:
         key = self._keys.get(page.file.src_uri)
@@ -87,11 +99,6 @@ class FinishedPages:
 
         for _ in progress(fork_map(finish, pages), len(pages), "laying out"):
             pass
-
-
-def _page_key(page: Page) -> str | None:
-    facts = purity.key(page.url, page.title, page.meta, page.edit_url)
-    return facts and digest(f"{facts}{list(_headings(page.toc))}{page.content}")
 
 
 def _headings(toc: Any) -> Iterator[object]:

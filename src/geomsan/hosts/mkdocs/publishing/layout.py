@@ -7,7 +7,9 @@ from html import escape
 
 from jinja2 import Environment
 from markdown import Markdown
+from mkdocs.structure.pages import Page
 
+from geomsan.cache.fingerprints import digest
 from geomsan.checking.reporters import counted, finding_text
 from geomsan.hosts.mkdocs import purity
 from geomsan.hosts.mkdocs.build import Build
@@ -39,9 +41,13 @@ class Layout:
                     page.file.inclusion = page.file.inclusion.EXCLUDED
         keep_apparatus_out_of_search(config)
         installation = build.workspace.evaluator.cache.installation
-        self.finished = FinishedPages(config, build.nav, build.store, installation)
+        self.finished = FinishedPages(config, build.nav, build.store, installation, self._digest)
         self.finished.take_over(env, build.page_files())
         add_snippet_pages(build, env, self.finished.remember)
+
+    def _digest(self, page: Page) -> str:
+        own = self.build.converter.pages.get(page.file.src_uri)
+        return (own.digest_of if own else digest)(page.content or "")
 
     def show_findings(self) -> None:
         """At the top of each page that has any."""

@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import mkdocs
 from mkdocs.config.defaults import MkDocsConfig
@@ -20,20 +19,12 @@ from geomsan.hosts.mkdocs.publishing.layout import Layout
 from geomsan.hosts.mkdocs.publishing.staging import Staging
 from geomsan.hosts.mkdocs.session import Session
 from geomsan.model.constructs import Fault
-from geomsan.model.findings import CannotRun, Finding, Place, Summary
+from geomsan.model.findings import Finding, Place, Summary
 
 log = logging.getLogger("mkdocs.plugins.geomsan")
 # Under ProperDocs, MkDocs' own modules go by that name, and plugins keep theirs.
 _TOP_LOGS = {logging.getLogger("mkdocs"), logging.getLogger(mkdocs.__name__)}
 _build_log = logging.getLogger(f"{mkdocs.__name__}.commands.build")
-
-
-@contextmanager
-def plugin_errors() -> Iterator[None]:
-    try:
-        yield
-    except CannotRun as error:
-        raise PluginError(f"geomsan: {error}") from None
 
 
 class Warnings(logging.Handler):
