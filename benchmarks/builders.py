@@ -248,6 +248,9 @@ class OurBook(Book):
     def __post_init__(self) -> None:
         shutil.rmtree(WORK / "originals" / self.name, ignore_errors=True)
         super().__post_init__()
+        # Apart, since MkDocs reads the entry points of every package that is installed.
+        self.bin = WORK / "environments" / "ours" / "bin"
+        self.program = str(self.bin / "mkdocs")
 
     def generate(self, folder: Path, dialect: str) -> None:
         for name in ("docs", "snippets", "references"):

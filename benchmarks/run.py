@@ -123,7 +123,7 @@ class Benchmark:
         self.compare(f"{case}: prose edit", books, lambda b: b.rebuild("prose"), self.options.runs)
 
     def ours(self) -> None:
-        install("geomsan", f"--requirement={REPOSITORY / 'requirements.txt'}")
+        install("ours", str(REPOSITORY), f"--requirement={REPOSITORY / 'requirements.txt'}")
         book: Book = OurBook("geomsan", 0, "ours", 0)
         self.compare("our own book: cold", [book], Book.cold, 1)
         self.compare("our own book: nothing changed", [book], Book.build, self.options.runs)
