@@ -37,10 +37,8 @@ class Workspace:
                 pages[document.path] = page
             else:
                 unread.append(document)
-                may_run = self.settings.executes and (
-                    document.notebook or 'exec="' in document.text
-                )
-                if may_run and len(documents) > 1:
+                has_code = document.notebook or 'exec="' in document.text
+                if has_code and self.settings.executes and len(documents) > 1:
                     self.evaluator.runner.expect(self.settings.root)
         if can_fork(len(unread) // 4):
             first = unread.pop()  # It loads the reader, which the forks inherit.

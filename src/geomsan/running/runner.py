@@ -106,7 +106,8 @@ class Runner:
         """
         environment = dict(os.environ)
         self._prepare(setup.root, setup)
-        digests, self._setup = {} if self._setup else fingerprints.digests, setup
+        digests = {} if self._setup else dict(fingerprints.digests)
+        self._setup = setup
         # Until all replies are read; else the next run would take them for its own.
         self._is_running, self._is_cancelled = True, False
         self._board, self._unfinished = "", dict(enumerate(paths))
