@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 MKDOCS := $(BIN)/mkdocs
 INSTALL := $(BIN)/python -m pip install --quiet --no-deps
-LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+LOCK := uv pip compile --quiet --universal --python-version 3.15 --upgrade --no-header --no-annotate
 export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: site book serve test lint vsix bench lock clean

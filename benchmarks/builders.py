@@ -1,7 +1,5 @@
 """The builders under test, each in an environment of its own, with a book to build."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

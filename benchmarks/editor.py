@@ -1,7 +1,5 @@
 """Time `geomsan lsp` from the editor's side, on our largest section and in a long book."""
 
-from __future__ import annotations
-
 import argparse
 import re
 import shutil

@@ -3,8 +3,6 @@
 Quarto comes from conda-forge, so micromamba must be on the PATH.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -4,8 +4,6 @@ Both use this environment, with the `notebooks` extra. They take turns, so that 
 slows them alike.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -3,8 +3,6 @@
 The builders take turns within each case, so that a noisy machine slows them alike.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import platform

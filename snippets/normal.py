@@ -13,7 +13,7 @@ class Normal(NamedTuple):
     mu: float
     sigma: float
 
-    def in_units_of(self, unit: float) -> "Normal":
+    def in_units_of(self, unit: float) -> Normal:
         """The same distribution on a ruler whose marks are `unit` of the present ones apart."""
         return Normal(self.mu / unit, self.sigma / unit)
 

@@ -1,7 +1,5 @@
 """Which expressions could depend on a random draw. In doubt, one does."""
 
-from __future__ import annotations
-
 import ast
 import builtins
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Which lines `markdown-exec: hide` keeps out of the code that geomsan lists."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator, Set
 

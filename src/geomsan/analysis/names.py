@@ -1,7 +1,5 @@
 """Which names a piece of code reads and changes, to tell what depends on a failure."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings

@@ -3,8 +3,6 @@
 Unlike `names`, this errs on the side of fewer names, since what it finds is published.
 """
 
-from __future__ import annotations
-
 import ast
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -12,7 +10,7 @@ from functools import cache, lru_cache
 from geomsan.analysis import names
 from geomsan.analysis.hiding import hidden_lines
 
-Dotted = tuple[str, ...]  # `weather.COUNTS` is ("weather", "COUNTS").
+type Dotted = tuple[str, ...]  # `weather.COUNTS` is ("weather", "COUNTS").
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp

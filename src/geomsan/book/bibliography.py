@@ -1,7 +1,5 @@
 """BibTeX entries as author–year citations and the lines of a reference list."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """pymdownx.blocks prints a block it rejects as text, and lets an open one run to the end."""
 
-from __future__ import annotations
-
 import difflib
 from xml.etree.ElementTree import Element
 

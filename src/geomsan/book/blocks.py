@@ -1,7 +1,5 @@
 """The book's `///` blocks, and the numbers of captions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any, ClassVar

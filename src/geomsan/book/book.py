@@ -1,7 +1,5 @@
 """The finished book as a value, from which the site and every export are made."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

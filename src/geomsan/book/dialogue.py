@@ -1,7 +1,5 @@
 """Group the paragraphs of a dialogue into turns."""
 
-from __future__ import annotations
-
 import difflib
 import re
 import unicodedata

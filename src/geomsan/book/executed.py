@@ -1,7 +1,5 @@
 """Each executed block as its source and its output, however markdown-exec laid the two out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from geomsan.model.page import Block

@@ -4,8 +4,6 @@ It sees one page and nothing else. Numbers, references, citations and terms are 
 as empty slots, which `geomsan.book.volume` fills once every page is known.
 """
 
-from __future__ import annotations
-
 import unicodedata
 from typing import Any
 

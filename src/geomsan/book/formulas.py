@@ -1,7 +1,5 @@
 """Take formulas out of a page before Markdown can misread them, and put them back typeset."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Glossary files, the list of terms, and the card that shows one definition."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """The Markdown extension that typesets notebooks and displays on a site without geomsan-book."""
 
-from __future__ import annotations
-
 from markdown import Extension, Markdown
 
 from geomsan.book import formulas

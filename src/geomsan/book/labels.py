@@ -1,7 +1,5 @@
 """The words that the book adds to a page."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,20 +1,13 @@
 """Find and read the book's bibliography and glossary files."""
 
-from __future__ import annotations
-
 import glob
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 import yaml
 
-from geomsan.book.bibliography import Work
-from geomsan.book.glossary import Term
 from geomsan.model.findings import Finding, Place
 from geomsan.reading.files import Unreadable, read_text, relative_path
-
-Entry = TypeVar("Entry", Work, Term)
 
 
 class Library:
@@ -35,7 +28,7 @@ class Library:
         own = os.path.isdir(path) and os.path.commonpath([path, self.root]) != path
         return [path] if own else self.files(pattern)
 
-    def read(
+    def read[Entry: (Work, Term)](
         self,
         option: str,
         patterns: Sequence[str],

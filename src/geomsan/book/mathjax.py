@@ -1,7 +1,5 @@
 """From the TeX that MathJax takes in Jupyter to what KaTeX sets the same way."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import lru_cache

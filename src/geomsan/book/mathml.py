@@ -1,7 +1,5 @@
 """A formula as one line of plain text, for titles, anchors and search."""
 
-from __future__ import annotations
-
 import re
 from xml.etree.ElementTree import Element, fromstring
 

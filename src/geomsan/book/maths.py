@@ -1,7 +1,5 @@
 """Typeset TeX at build time, with KaTeX running in QuickJS."""
 
-from __future__ import annotations
-
 import html
 import json
 import re
@@ -14,7 +12,7 @@ from geomsan.book.mathml import plain_text
 from geomsan.model import marks
 from geomsan.model.patterns import deferred
 
-Macros = Mapping[str, str]
+type Macros = Mapping[str, str]
 
 KATEX_FOLDER = Path(__file__).parent / "assets/vendor/katex"
 _KATEX = KATEX_FOLDER / "katex.min.js"

@@ -1,7 +1,5 @@
 """Inline markup that points elsewhere in the book: `[@label]` and `[[term]]`."""
 
-from __future__ import annotations
-
 import re
 from xml.etree.ElementTree import Element
 

@@ -3,8 +3,6 @@
 HTML keeps no positions. The nth element of a kind and a key is the nth that the reader finds.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -19,8 +17,8 @@ from geomsan.model.findings import Range
 from geomsan.model.page import TOP, Page, Span
 from geomsan.reading.exhibits import Exhibit, Exhibits
 
-Locator = Callable[[], list[Range]]  # The text is read only once a place is asked for.
-OutsideCode = Callable[[Page, list[Span]], Callable[[Span], bool]]
+type Locator = Callable[[], list[Range]]  # The text is read only once a place is asked for.
+type OutsideCode = Callable[[Page, list[Span]], Callable[[Span], bool]]
 _Key = tuple[str, str]
 
 LIVE_TAGS = ("iframe", "video", "audio", "canvas", "embed", "object", "form", "select", "textarea")

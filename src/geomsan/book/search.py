@@ -1,7 +1,5 @@
 """The search index: each page as plain text, cut into passages. search.js does the searching."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from html import escape

@@ -3,8 +3,6 @@
 Markdown's serialiser writes attributes in alphabetical order, and escapes `"` in their values.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any

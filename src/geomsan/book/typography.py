@@ -1,7 +1,5 @@
 """The parts of Korean typography that a style sheet cannot do alone."""
 
-from __future__ import annotations
-
 import re
 
 _SECTION_NUMBER = re.compile(r"(<h1[^<>]*>)(\d+(?:\.\d+)*)(?= )")

@@ -1,7 +1,5 @@
 """What only the whole book knows: numbers, and where references, citations and terms lead."""
 
-from __future__ import annotations
-
 import difflib
 import itertools
 import posixpath

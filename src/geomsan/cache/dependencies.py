@@ -1,7 +1,5 @@
 """Whether all that a result depends on still stands."""
 
-from __future__ import annotations
-
 import os
 import re
 import site

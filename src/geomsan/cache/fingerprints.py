@@ -4,8 +4,6 @@ None trusts a size or a modification time to stand for content. A stamp can, bec
 time of the last change of any kind, which no program is able to set.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import stat
@@ -39,7 +37,7 @@ def digest(data: str | bytes) -> str:
 def kind(path: str) -> str:
     try:
         mode = _stat(path).st_mode
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ABSENT
     return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "special"
 
@@ -47,7 +45,7 @@ def kind(path: str) -> str:
 def _link(path: str) -> str:
     try:
         return f" -> {_readlink(path)}"
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ""
 
 
@@ -66,14 +64,14 @@ def _stamp(found: os.stat_result) -> str:
 def stamp(path: str) -> str:
     try:
         return _stamp(_stat(path))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ABSENT
 
 
 def content(path: str, *, is_installed: bool = False) -> str:
     try:
         found = _stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ABSENT
     if not stat.S_ISREG(found.st_mode):
         return kind(path)
@@ -104,7 +102,7 @@ def edition(path: str, ask: Callable[[str], os.stat_result] = _stat) -> str:
     """Unlike a stamp, it stands when uv links the file into another environment."""
     try:
         result = ask(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ABSENT
     return f"{result.st_mode} {result.st_size} {result.st_mtime_ns}"
 

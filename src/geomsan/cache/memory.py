@@ -3,8 +3,6 @@
 Unlike the cache on disk it holds results that failed, or that another run need not repeat.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The results of earlier runs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Two versions of a project on one cache. Each has its own entries, and may borrow the other's."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Iterable

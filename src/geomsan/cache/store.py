@@ -4,8 +4,6 @@ An entry is written beside its place and renamed into it, and carries a checksum
 a whole entry or none. A cache that cannot be written only costs time.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 import zlib
@@ -14,14 +12,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from time import time
-from typing import Any, TypeVar
+from typing import Any
 
 from geomsan.cache import sides
 from geomsan.cache.dependencies import World
 from geomsan.cache.fingerprints import digest
 from geomsan.model import limits
 
-T = TypeVar("T")
 _FRESH_SECONDS = 600
 
 
@@ -107,7 +104,7 @@ class Store:
                 os.remove(unfinished)
         self.grew = True
 
-    def memo(self, kind: str, key: str, compute: Callable[[], T]) -> T:
+    def memo[T](self, kind: str, key: str, compute: Callable[[], T]) -> T:
         value: T | None = self.get(kind, key)
         if value is None:
             value = compute()

@@ -1,7 +1,5 @@
 """A page's source before it is read: from a file, an editor's buffer or a plugin."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -13,7 +11,7 @@ from geomsan.model.source import Line, file_lines
 if TYPE_CHECKING:
     from geomsan.reading.notebooks.notebook import Notebook
 
-Recipe = tuple[Sequence[str], Mapping[str, Any]]  # Markdown's extensions, and their options.
+type Recipe = tuple[Sequence[str], Mapping[str, Any]]  # Markdown's extensions, and their options.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Holds the pages that were read, has them run, and has them judged."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
@@ -24,7 +22,7 @@ from geomsan.model.settings import Settings
 from geomsan.running.processes.progress import progress
 from geomsan.running.runner import Runner
 
-Work = tuple[list[str], Job]  # A group of pages, and what they run.
+type Work = tuple[list[str], Job]  # A group of pages, and what they run.
 log = logging.getLogger("geomsan")
 
 

@@ -4,8 +4,6 @@ Each is a small page of its own. Looking one up never runs it: a conversion that
 code goes on without its results, and is done again once they are there.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The verdict on one page: its text against what its code gave. Nothing here has side effects."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """From a page to the program that a worker runs, and back from its ties to their outcomes."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 from geomsan.model.languages import PYTHON_LANGUAGES

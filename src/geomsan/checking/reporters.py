@@ -1,7 +1,5 @@
 """One report, three formats."""
 
-from __future__ import annotations
-
 import json
 import os
 import textwrap

@@ -1,7 +1,5 @@
 """Which outcomes of a page's last run still stand for its unsaved text. Nothing here runs code."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -14,7 +12,7 @@ from geomsan.model.results import Outcomes, PageResult, Skipped
 from geomsan.model.tied import Tied
 
 # A page's blocks and the edges of its slider regions, in order. A tie's key counts those above it.
-Course = list[object]
+type Course = list[object]
 
 
 def course_of(plan: Plan) -> Course:

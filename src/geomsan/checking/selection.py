@@ -1,7 +1,5 @@
 """The pages that a command was asked about, among all the pages of a site."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 

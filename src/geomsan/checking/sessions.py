@@ -1,7 +1,5 @@
 """Explains a name that is missing because the page that sets it runs later."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import dropwhile

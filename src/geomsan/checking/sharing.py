@@ -4,8 +4,6 @@ Pages run side by side, but must give what they would one after another. Those t
 have got in each other's way are done again, in turn.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """From text to documents, and from documents to pages, through the cache."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The verdict on a tied table's shape, and on kept output. Cells are judged as other ties are."""
 
-from __future__ import annotations
-
 import difflib
 from itertools import islice
 
@@ -14,7 +12,7 @@ from geomsan.reading.tied import places
 from geomsan.reading.tied.blocks import kept_fence
 from geomsan.reading.tied.refills import entries, printed
 
-Verdict = tuple[Code, str, str]  # With a message, and further lines.
+type Verdict = tuple[Code, str, str]  # With a message, and further lines.
 _DIFFERENCES = 20  # Lines in a finding.
 
 

@@ -1,7 +1,5 @@
 """Which of a page's values are fit to be written into its text."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from geomsan.analysis import chance, names

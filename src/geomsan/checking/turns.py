@@ -1,7 +1,5 @@
 """Makes pages that share files give what they would one after another."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

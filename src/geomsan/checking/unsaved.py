@@ -1,7 +1,5 @@
 """Carries what is known of one version of a text over to another."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from bisect import bisect_right

@@ -1,7 +1,5 @@
 """The engine behind every gate: documents in, checked pages out."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from geomsan.cache.store import Store

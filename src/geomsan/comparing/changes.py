@@ -1,17 +1,13 @@
 """Which thing of the old book is which of the new, and which of them differ."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from geomsan.comparing.shown import Shown
 from geomsan.comparing.views import Item, Snapshot
 
-T = TypeVar("T")
 _TOO_COMMON = 50  # A line or word that this many share tells none of them apart.
 
 
@@ -131,7 +127,7 @@ def _words(item: Item) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", f"{item.maker} {item.shown.text if item.shown else ''}"))
 
 
-def _alike(
+def _alike[T](
     old: Mapping[T, frozenset[str]], new: Mapping[T, frozenset[str]], least: float = 0.5
 ) -> Iterator[tuple[T, T]]:
     """Pairs that share at least this much of their parts, the most alike first."""

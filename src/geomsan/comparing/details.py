@@ -1,7 +1,5 @@
 """The lines and cells in which two outputs differ."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher

@@ -1,7 +1,5 @@
 """A difference as text, Markdown, JSON, and a page of figures. Text from data stays text."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
@@ -22,7 +20,7 @@ _CONTROL = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\\[|(?<=:):(?=\\w)"
 )
 _NOTHING = "—"
-Versions = tuple[str, Shown | None, Shown | None]
+type Versions = tuple[str, Shown | None, Shown | None]
 
 
 def _inert(text: str) -> str:

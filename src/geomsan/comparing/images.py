@@ -1,7 +1,5 @@
 """The image files that a page shows, which code may have drawn."""
 
-from __future__ import annotations
-
 import mimetypes
 import re
 from collections.abc import Callable, Iterator
@@ -33,7 +31,7 @@ def images_of(
         seen.add(path)
         try:
             data = read(path)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             continue
         if kind == "image/svg+xml":
             image = shown.drawing(data.decode(errors="replace"), "")

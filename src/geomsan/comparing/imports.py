@@ -1,7 +1,5 @@
 """Has the revision import its own code, where the environment points at the working tree."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

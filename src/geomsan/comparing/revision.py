@@ -1,7 +1,5 @@
 """A git revision as a folder of its own. The repository is only read."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import stat

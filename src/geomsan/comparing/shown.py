@@ -1,7 +1,5 @@
 """What a reader sees of a value or an output, and none of what lies behind it."""
 
-from __future__ import annotations
-
 import base64
 import re
 from collections.abc import Iterator
@@ -16,8 +14,8 @@ from geomsan.model.page import Span, blanked, spliced
 from geomsan.reading.notebooks.displays import FIGURE
 from geomsan.reading.prose import stretches
 
-Kind = Literal["value", "claim", "output", "table", "figure"]
-Rows = tuple[tuple[str, ...], ...]
+type Kind = Literal["value", "claim", "output", "table", "figure"]
+type Rows = tuple[tuple[str, ...], ...]
 
 _UNSEEN = re.compile(r"<!--.*?-->|<(script|style)\b.*?(?:</\1\s*>|\Z)", re.S | re.I)
 FENCE = re.compile(r"(?ms)^[ \t>]*+(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*+).*?(?:^[ \t>]*+\1|\Z)")

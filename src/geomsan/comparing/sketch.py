@@ -1,7 +1,5 @@
 """What a matplotlib figure plots, in Braille dots: a job summary cannot hold an image."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 _COLUMNS, _ROWS = 40, 12
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 def sketch(svg: str) -> list[str]:

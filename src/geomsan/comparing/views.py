@@ -1,7 +1,5 @@
 """A checked page as the list of computed things that its reader sees."""
 
-from __future__ import annotations
-
 import json
 import re
 from bisect import bisect_right

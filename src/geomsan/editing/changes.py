@@ -1,7 +1,5 @@
 """What `fix` and `tie` share: a text's every appearance in the site, and writing changes."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple

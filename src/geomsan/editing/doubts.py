@@ -1,7 +1,5 @@
 """Whether the first proposal is sure enough to be written without asking."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """How much speaks for a candidate: its kind, the code above, and the words and numbers nearby."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +12,7 @@ from geomsan.editing.surroundings import Code, Setting, mention
 from geomsan.model.results import Found
 from geomsan.numbers.values import Number
 
-Signs = dict[str, float]
+type Signs = dict[str, float]
 
 # In natural logarithms of the odds. benchmarks/tie_recovery.py shows what a change does.
 WEIGHTS = {

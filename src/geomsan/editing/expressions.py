@@ -1,7 +1,5 @@
 """What proposals have in common, and the arithmetic that joins two values into a third."""
 
-from __future__ import annotations
-
 import ast
 import operator
 import re

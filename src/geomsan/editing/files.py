@@ -1,7 +1,5 @@
 """Changing the author's files. Edits are collected, sorted, checked for overlap, written once."""
 
-from __future__ import annotations
-
 import difflib
 import json
 import os
@@ -219,7 +217,7 @@ class Manuscript:
                 self._files[identity] = File(os.path.realpath(os.path.join(self.root, name)), name)
             except FileNotFoundError:
                 raise CannotEdit("this page is generated, and has no file") from None
-            except (OSError, UnicodeDecodeError):
+            except OSError, UnicodeDecodeError:
                 raise CannotEdit("the file cannot be read as UTF-8") from None
         file = self._files[identity]
         if (page.path, name) not in self._current:

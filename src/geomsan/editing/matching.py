@@ -1,7 +1,5 @@
 """Which values in scope a written number could stand for, and how easily that could be chance."""
 
-from __future__ import annotations
-
 import math
 import re
 from bisect import bisect_left, bisect_right

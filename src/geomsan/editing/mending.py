@@ -1,7 +1,5 @@
 """Which drifted ties can safely be rewritten, and to what."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import cast
 

@@ -1,7 +1,5 @@
 """The site's untied numbers, each with the ties that would hold."""
 
-from __future__ import annotations
-
 from geomsan.checking.plan import Plan
 from geomsan.checking.selection import Selection
 from geomsan.editing.changes import Appearance, Change, appearances

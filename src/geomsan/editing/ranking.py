@@ -1,7 +1,5 @@
 """The proposals for the numbers of one page, each ranked in the light of the others."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict

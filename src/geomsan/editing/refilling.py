@@ -1,7 +1,5 @@
 """Which tied tables and kept outputs can safely be written anew."""
 
-from __future__ import annotations
-
 from geomsan.checking.reporters import counted
 from geomsan.checking.selection import Selection
 from geomsan.checking.trust import Draws, trusted_until

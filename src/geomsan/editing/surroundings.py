@@ -1,7 +1,5 @@
 """What the text around a number, and the code above it, say about its meaning."""
 
-from __future__ import annotations
-
 import ast
 import re
 import unicodedata
@@ -158,5 +156,5 @@ def _bound(loop: ast.For) -> set[str]:
 def _source(node: ast.AST) -> str:
     try:
         return ast.unparse(node)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         return ""

@@ -1,7 +1,5 @@
 """Vector pictures as PNG, for readers that cannot be trusted with SVG."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The document as EPUB 3, with MathML."""
 
-from __future__ import annotations
-
 import hashlib
 import uuid
 from html import escape

@@ -1,7 +1,5 @@
 """The fonts that Typst may use: the bundled ones and the author's, and never the system's."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The formats of the whole book, and what each needs installed."""
 
-from __future__ import annotations
-
 import tempfile
 from importlib import import_module
 from importlib.util import find_spec

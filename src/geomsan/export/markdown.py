@@ -1,7 +1,5 @@
 """A finished page's HTML as the Markdown that Jupyter and GitHub show."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from html import escape

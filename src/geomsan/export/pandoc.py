@@ -1,7 +1,5 @@
 """Runs the pandoc that pypandoc-binary brings, and never another on the PATH."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

@@ -1,7 +1,5 @@
 """What an export needs of the site besides its Book."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a code cell is, for those who run it and those who show it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 OWN_KERNEL = "python3"  # Stands for ipykernel in the environment of the build.

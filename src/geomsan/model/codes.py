@@ -1,7 +1,5 @@
 """Each finding's code, with its kind. Codes are public, and docs/manual/findings.md lists them."""
 
-from __future__ import annotations
-
 from typing import Literal, get_args
 
 Kind = Literal["drift", "error", "syntax", "untied"]

@@ -1,7 +1,5 @@
 """The book's markup and a page's links as the reader found them, and faults that name them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -14,7 +12,7 @@ from geomsan.model.findings import Finding, Range, Replacement
 if TYPE_CHECKING:
     from geomsan.model.page import Page, Span
 
-ConstructKind = Literal[
+type ConstructKind = Literal[
     "formula", "reference", "term", "label", "block", "open-block", "speaker", "link", "directive"
 ]
 

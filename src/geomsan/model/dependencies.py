@@ -1,10 +1,8 @@
 """What a result depends on."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
-Dependency = tuple[str, str]  # An aspect, and the path or name that has it.
+type Dependency = tuple[str, str]  # An aspect, and the path or name that has it.
 
 # The aspects of a path that code can look at. What it leaves there is the aspect "written".
 INPUTS = ("content", "kind", "size", "status", "listing")

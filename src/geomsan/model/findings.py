@@ -1,7 +1,5 @@
 """What a check reports: findings at places in the author's files, and the closing summary."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
@@ -23,7 +21,7 @@ class Place(NamedTuple):
         return f"{self.path}:{self.line}:{self.column}"
 
 
-Range = tuple[Place, Place]  # A start, and just past the end, in one file.
+type Range = tuple[Place, Place]  # A start, and just past the end, in one file.
 
 
 class Replacement(NamedTuple):

@@ -4,8 +4,6 @@ Before conversion each tie is replaced by its text between two marks, and afterw
 become HTML. They are Unicode noncharacters, which Markdown treats as ordinary text.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

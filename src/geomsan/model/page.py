@@ -1,7 +1,5 @@
 """What a page holds. Offsets point into the text of the page's source."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,10 +14,10 @@ from geomsan.model.languages import DRAWN_LANGUAGES, PYTHON_LANGUAGES
 from geomsan.model.source import Source
 from geomsan.model.tied import TableCell, Tied
 
-TieMode = Literal["=", "==", "~", "?", "@", "-"]
-Span = tuple[int, int]
-Splice = tuple[int, int, str]  # A span, and the text that takes its place.
-SliderValue = int | float | str
+type TieMode = Literal["=", "==", "~", "?", "@", "-"]
+type Span = tuple[int, int]
+type Splice = tuple[int, int, str]  # A span, and the text that takes its place.
+type SliderValue = int | float | str
 
 # Validated options hold this key if the fence is markdown-exec's.
 EXECUTED = "geomsan-executed"

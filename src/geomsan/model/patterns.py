@@ -3,8 +3,6 @@
 A build with a full cache needs few of them, and compiling all would add a tenth to its time.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any, cast
 

@@ -1,7 +1,5 @@
 """What a worker is asked to run. It holds no prose, so rewording leaves it as it is."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from geomsan.model.cells import Kernel
@@ -10,7 +8,7 @@ if TYPE_CHECKING:
     from geomsan.model.page import SliderValue
 
 # A block's index in its page, or an expression with the count of blocks and region edges above it.
-Key = int | tuple[int, str]
+type Key = int | tuple[int, str]
 
 
 class Run(NamedTuple):
@@ -48,7 +46,7 @@ class Survey(NamedTuple):
     key: tuple[int, str]
 
 
-Action = Run | Evaluate | Survey
+type Action = Run | Evaluate | Survey
 
 
 class Explore(NamedTuple):
@@ -58,10 +56,10 @@ class Explore(NamedTuple):
     steps: tuple[Action, ...]
 
 
-Step = Action | Explore
-Program = tuple[Step, ...]
+type Step = Action | Explore
+type Program = tuple[Step, ...]
 # The pages that share a process because they share a session, in the order they run.
-Job = tuple[Program, ...]
+type Job = tuple[Program, ...]
 
 
 class Setup(NamedTuple):

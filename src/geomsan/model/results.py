@@ -1,7 +1,5 @@
 """What a worker sends back."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -30,7 +28,7 @@ class Computed(NamedTuple):
     value: bool | int | float | Fraction | Decimal | str | date
 
 
-Entry = int | float | Fraction | Decimal | str | date | None  # None is a missing value.
+type Entry = int | float | Fraction | Decimal | str | date | None  # None is a missing value.
 
 
 class Grid(NamedTuple):
@@ -82,8 +80,8 @@ class Skipped(NamedTuple):
     """Not run, because it depends on something that failed."""
 
 
-Outcome = Output | Computed | Grid | Surveyed | Failure | Skipped
-Outcomes = dict[Key, Outcome]
+type Outcome = Output | Computed | Grid | Surveyed | Failure | Skipped
+type Outcomes = dict[Key, Outcome]
 
 
 @dataclass

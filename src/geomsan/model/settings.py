@@ -1,7 +1,5 @@
 """How a project is to be checked."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Text that remembers where each of its characters came from."""
 
-from __future__ import annotations
-
 import difflib
 import re
 import unicodedata
@@ -35,7 +33,7 @@ class Origin(NamedTuple):
         return Place(self.path, self.line, self.column(index) + 1, self.cell)
 
 
-Line = tuple[str, Origin]
+type Line = tuple[str, Origin]
 
 
 class Source:

@@ -1,14 +1,12 @@
 """What a `/// tied` block holds: a table whose cells are ties, or what a block prints."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from geomsan.model.findings import Finding
     from geomsan.model.page import Span, Tie
 
-Alignment = Literal["left", "center", "right"]
+type Alignment = Literal["left", "center", "right"]
 
 
 class Column(NamedTuple):

@@ -126,7 +126,7 @@ class Scientific(Form):
         self.significant = digits.significant
 
     @classmethod
-    def fresh(cls, significant: int, *, tex: bool) -> "Scientific":
+    def fresh(cls, significant: int, *, tex: bool) -> Scientific:
         digits = Digits(place=1 - max(significant, 1))
         if tex:
             return cls(digits, r" \times 10", Exponent(opening="^{", closing="}"))

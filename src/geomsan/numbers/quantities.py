@@ -11,7 +11,7 @@ from geomsan.numbers.forms import VULGAR
 from geomsan.numbers.korean import words
 from geomsan.numbers.spelling import NARROW, RAISED
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 _GAP = r"(?:[^\S\n]|\\[,;: ]|&nbsp;|&thinsp;)"
 _BREAK = rf"(?>(?:{_GAP}|\n){{0,8}})"

@@ -36,7 +36,7 @@ class Digits(NamedTuple):
     leading_zero: bool = True
 
     @classmethod
-    def read(cls, text: str) -> "Digits":
+    def read(cls, text: str) -> Digits:
         whole, _, decimals = text.partition(".")
         separator = _NOT_DIGITS.search(whole)
         units = int(_NOT_DIGITS.sub("", whole) + decimals)
@@ -65,7 +65,7 @@ class Signs(NamedTuple):
     minus: str = "-"
 
     @classmethod
-    def read(cls, sign: str, text: str) -> "Signs":
+    def read(cls, sign: str, text: str) -> Signs:
         """From the number's own sign, or else from a minus elsewhere in its text."""
         return cls("+" * (sign == "+"), next((dash for dash in "−–" if dash in text), "-"))
 
@@ -83,7 +83,7 @@ class Exponent(NamedTuple):
     width: int = 1
 
     @classmethod
-    def read(cls, text: str) -> "Exponent":
+    def read(cls, text: str) -> Exponent:
         [(opening, sign, digits, closing)] = _EXPONENT.findall(text.translate(_LOWER))
         padded = len(digits) > 1 and digits[0] == "0"
         # Whatever pads an exponent, as printf does, also signs it.

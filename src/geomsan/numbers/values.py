@@ -7,10 +7,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-Number = int | float | Fraction | Decimal
+type Number = int | float | Fraction | Decimal
 Verbal = str | date  # A value that is no number.
-Value = Number | Verbal
-Mode = Literal["=", "==", "~"]
+type Value = Number | Verbal
+type Mode = Literal["=", "==", "~"]
 
 MAX_LENGTH = 4000  # of a written number; below Python's limit on converting digits to an int
 MAX_EXPONENT = 100_000  # beyond this, exact arithmetic is no longer instant

@@ -1,12 +1,10 @@
 """Replaces a function with one that reports each call first."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from typing import Any
 
-Notice = Callable[..., None]  # Called with the caller's frame, then the call's arguments.
+type Notice = Callable[..., None]  # Called with the caller's frame, then the call's arguments.
 
 
 class Watched:

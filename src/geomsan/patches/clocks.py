@@ -1,7 +1,5 @@
 """Reports reads of the clock and unseeded draws, in the standard library and in others."""
 
-from __future__ import annotations
-
 import datetime
 import functools
 import gc

@@ -1,7 +1,5 @@
 """Changes to markdown-exec inside a worker: its import, its logger, and its blocks' modules."""
 
-from __future__ import annotations
-
 import importlib
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Changes to Python's imports: hooks that only look on, and no `.pyc` for chosen modules."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -12,8 +10,10 @@ from io import FileIO
 from types import CodeType, ModuleType
 from typing import Any
 
-Around = Callable[[ModuleType], AbstractContextManager[object]]
-Remember = Callable[[str, bytes, Callable[[], CodeType]], CodeType]  # Path, source, and compiler.
+type Around = Callable[[ModuleType], AbstractContextManager[object]]
+type Remember = Callable[
+    [str, bytes, Callable[[], CodeType]], CodeType
+]  # Path, source, and compiler.
 
 
 class Onlooker:

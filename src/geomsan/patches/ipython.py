@@ -1,7 +1,5 @@
 """Changes to ipykernel and IPython inside a worker."""
 
-from __future__ import annotations
-
 import importlib
 import itertools
 import sys

@@ -1,7 +1,5 @@
 """Lets `joblib.Memory` read a block's function, by whose source it knows a result to be current."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Changes to a `Markdown` instance, and to the state that markdown-exec keeps between them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any

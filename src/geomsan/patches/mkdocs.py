@@ -1,7 +1,5 @@
 """Changes to the objects of MkDocs and its plugins. Each lasts as long as the object does."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """A change to `mkdocs serve`, which has no event around its first build."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Follows `multiprocessing` and joblib into the processes that they start."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from typing import Any

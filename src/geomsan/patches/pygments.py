@@ -1,7 +1,5 @@
 """Pygments works its whole style sheet out again for each code block."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Changes to matplotlib inside a worker: its fonts and settings, `savefig` and `show`."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Changes inside a worker to how IPython, Plotly, Altair and pandas' Styler show things."""
 
-from __future__ import annotations
-
 import copy
 import functools
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Lets a subclass read the files of pymdownx.snippets in the releases without `read_lines`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any

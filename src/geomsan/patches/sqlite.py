@@ -1,7 +1,5 @@
 """Gives each SQLite connection an authorizer, which hears what any statement is about to do."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Gives `multiprocessing` a default start method, and leaves the choice to the author."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 

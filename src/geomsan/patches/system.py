@@ -1,7 +1,5 @@
 """Reports what Python has no audit event for: `stat`, variables, spawned processes, ZeroMQ."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Makes `traceback`, `warnings` and `logging` leave out absolute paths and hidden lines."""
 
-from __future__ import annotations
-
 import logging
 import os
 import threading
@@ -10,8 +8,8 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-Shorten = Callable[[str], str]
-IsHidden = Callable[[str, int, int], bool]  # A file, and its first and last line in question.
+type Shorten = Callable[[str], str]
+type IsHidden = Callable[[str, int, int], bool]  # A file, and its first and last line in question.
 
 
 def censor(shorten: Shorten, is_hidden: IsHidden, *, warnings_have_places: bool) -> None:

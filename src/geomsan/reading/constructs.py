@@ -1,7 +1,5 @@
 """Finds the book's markup and the links in a page's prose. Conversion shares these patterns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

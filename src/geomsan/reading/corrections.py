@@ -1,7 +1,5 @@
 """The change to a page's text that mends one tie. `fix` and a finding's edit both come from it."""
 
-from __future__ import annotations
-
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator

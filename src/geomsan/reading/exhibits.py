@@ -1,7 +1,5 @@
 """What a page shows besides its words. Only an export and a diff ask, so no `Page` holds it."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Where the fences are, and which of them markdown-exec runs, as SuperFences itself sees it."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from typing import TYPE_CHECKING, Any, NamedTuple

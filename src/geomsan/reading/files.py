@@ -1,7 +1,5 @@
 """Reading the author's files, and naming them as findings do."""
 
-from __future__ import annotations
-
 import os
 
 from geomsan.model import limits

@@ -1,7 +1,5 @@
 """`--8<--` includes, expanded by pymdownx.snippets while each line keeps its origin."""
 
-from __future__ import annotations
-
 import os
 import textwrap
 from collections.abc import Mapping

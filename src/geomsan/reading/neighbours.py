@@ -1,7 +1,5 @@
 """What stands beside a tie and changes the meaning of its number: a sign, a scale, a comparison."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The Korean particle that follows a tie's number when it is read aloud, or an ordinal's suffix."""
 
-from __future__ import annotations
-
 import re
 
 from geomsan.model import limits

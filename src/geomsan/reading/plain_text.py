@@ -1,7 +1,5 @@
 """Text that is published as it stands, so that a tie in it would be neither checked nor shown."""
 
-from __future__ import annotations
-
 from geomsan.model.patterns import deferred
 
 _TAIL = deferred(r"\]\s?\{\s*+(?:(?:==?+|~|\?|@)\s*+[^\s}]|-\s*+\})")

@@ -1,7 +1,5 @@
 """The stretches of Markdown that are not ordinary prose: code spans, comments and formulas."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -15,7 +13,7 @@ from geomsan.model.patterns import deferred
 if TYPE_CHECKING:
     from markdown import Markdown
 
-StretchKind = Literal["code", "comment", "inline-maths", "display-maths"]
+type StretchKind = Literal["code", "comment", "inline-maths", "display-maths"]
 
 BLANK_LINE = r"\n[ \t>]*+(?=\n)"
 _ENVIRONMENTS = r"(?:align|alignat|aligned|array|cases|eqnarray|equation|gather|\w?matrix|multline)"

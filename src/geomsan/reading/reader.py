@@ -1,7 +1,5 @@
 """From lines of Markdown to a `Page`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

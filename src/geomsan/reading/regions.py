@@ -1,7 +1,5 @@
 """`/// explore` regions and their sliders."""
 
-from __future__ import annotations
-
 import keyword
 import math
 import textwrap

@@ -1,7 +1,5 @@
 """Blocks between two lines of slashes, such as `/// problem` and `///`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

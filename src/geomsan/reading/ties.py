@@ -1,7 +1,5 @@
 """The tie grammar: `[text]{mode expression}`."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings

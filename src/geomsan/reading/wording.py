@@ -1,7 +1,5 @@
 """How a new value reads in a tie, among the tie's neighbours."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from datetime import date
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A block's stored output, laid out by markdown-exec."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Callable

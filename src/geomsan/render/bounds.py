@@ -1,7 +1,5 @@
 """Comments that say where each executed block begins and ends. They change no layout."""
 
-from __future__ import annotations
-
 import re
 
 from markdown import Markdown

@@ -1,7 +1,5 @@
 """A notebook's code cell, and its outputs."""
 
-from __future__ import annotations
-
 import re
 from html import escape
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """Plotly's and Vega-Lite's charts, which assets/charts.js draws in the reader's browser."""
 
-from __future__ import annotations
-
 import importlib.util
 import json
 import re

@@ -1,7 +1,5 @@
 """The conversion under way, which Markdown extensions reach without being handed it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar

@@ -1,7 +1,5 @@
 """Notes which of the page's `::: name` lines mkdocstrings is rendering."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 from xml.etree.ElementTree import Element

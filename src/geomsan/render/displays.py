@@ -1,7 +1,5 @@
 """One thing that a block displays or a notebook's cell shows, as HTML."""
 
-from __future__ import annotations
-
 import base64
 import re
 from contextvars import ContextVar

@@ -1,7 +1,5 @@
 """The Markdown extension that puts a checked page's results in place."""
 
-from __future__ import annotations
-
 import os
 import re
 from xml.etree.ElementTree import Element

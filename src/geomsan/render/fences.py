@@ -1,7 +1,5 @@
 """What SuperFences calls for markdown-exec's languages, and for the stubs of checked blocks."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 from geomsan.model.page import EXECUTED

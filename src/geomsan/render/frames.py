@@ -1,7 +1,5 @@
 """The HTML of pandas' and Polars' tables, made to look like a table in the text."""
 
-from __future__ import annotations
-
 import re
 from html import escape
 

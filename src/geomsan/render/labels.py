@@ -1,7 +1,5 @@
 """The words that sliders and origins add to a page."""
 
-from __future__ import annotations
-
 _ENGLISH = {
     "true": "true",
     "false": "false",

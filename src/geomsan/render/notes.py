@@ -1,7 +1,5 @@
 """How the preview tells a finding where it stands."""
 
-from __future__ import annotations
-
 from html import escape
 
 from geomsan.model.findings import Finding

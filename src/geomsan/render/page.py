@@ -1,7 +1,5 @@
 """What is done to a page's HTML once Markdown has converted it."""
 
-from __future__ import annotations
-
 import re
 
 from geomsan.model.patterns import deferred

@@ -1,7 +1,5 @@
 """A checked page as the Markdown to convert: ties become marks, and blocks become stubs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from html import escape
 

@@ -1,7 +1,5 @@
 """Finds a tie that the reader took for code and Markdown did not."""
 
-from __future__ import annotations
-
 import re
 from xml.etree.ElementTree import Element
 

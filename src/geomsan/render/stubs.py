@@ -1,7 +1,5 @@
 """A checked block's HTML, in place of the stub that stood for it during conversion."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from geomsan.model.results import Output

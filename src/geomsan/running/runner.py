@@ -1,7 +1,5 @@
 """The build's handle on the process that runs jobs."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import select

@@ -4,8 +4,6 @@ Admonitions, tabs, footnotes and the options of images and listings go back to t
 were written in. What else Markdown cannot say stays HTML.
 """
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable

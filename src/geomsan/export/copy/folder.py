@@ -1,7 +1,5 @@
 """Writes the copy, and removes only what an earlier export wrote."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path

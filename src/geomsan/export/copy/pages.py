@@ -1,7 +1,5 @@
 """Each page as Markdown. One keeps its author's own text unless it needs the book's markup."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import posixpath

@@ -1,7 +1,5 @@
 """Turns links between pages into links within the one document."""
 
-from __future__ import annotations
-
 import posixpath
 from urllib.parse import quote, unquote, urljoin, urlsplit
 

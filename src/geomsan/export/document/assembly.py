@@ -1,7 +1,5 @@
 """Puts the pages together under their chapters, and adds the index."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """A formula as KaTeX's MathML, so that every format takes the TeX that the site takes."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from copy import deepcopy

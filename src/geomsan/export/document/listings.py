@@ -1,7 +1,5 @@
 """Code and printed text, with the highlighting that the site gave it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -15,7 +13,7 @@ class Token(NamedTuple):
     text: str
 
 
-Line = list[Token]
+type Line = list[Token]
 
 # Dark enough to read when printed in grey.
 COLOURS = {

@@ -1,7 +1,5 @@
 """A page's images and charts, and what it holds that paper cannot."""
 
-from __future__ import annotations
-
 import base64
 import re
 from urllib.parse import unquote_to_bytes

@@ -1,7 +1,5 @@
 """Figures, images and charts as files that need no browser."""
 
-from __future__ import annotations
-
 import io
 import json
 import re
@@ -49,7 +47,7 @@ def from_file(data: bytes) -> Picture:
                 upright.convert("RGBA").save(buffer := io.BytesIO(), "PNG")
                 data = buffer.getvalue()
             return Picture(data, suffix, upright.width * 0.75, upright.height * 0.75)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         raise NoPicture("it is not an image that can be read") from None
 
 
@@ -108,7 +106,7 @@ def from_vega_lite(specification: str, fonts: str, font: str) -> Picture | None:
         vl_convert.register_font_directory(fonts)
         svg = vl_convert.vegalite_to_svg(chart, config={"font": font}, allowed_base_urls=[])
         return _from_svg(svg.encode())
-    except (ValueError, NoPicture):
+    except ValueError, NoPicture:
         return None
 
 

@@ -1,7 +1,5 @@
 """An export's findings, each where the author wrote what is at fault."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple

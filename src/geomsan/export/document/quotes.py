@@ -1,7 +1,5 @@
 """A typewriter's quotation marks as a printer's."""
 
-from __future__ import annotations
-
 import re
 
 _CURLED = {'"': "“”", "'": "‘’"}

@@ -1,7 +1,5 @@
 """One page's HTML as blocks of the document."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

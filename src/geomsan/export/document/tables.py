@@ -1,7 +1,5 @@
 """An HTML table as pandoc's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
@@ -11,7 +9,7 @@ from geomsan.export.document.tree import Node, attributes, node
 
 _ALIGNED = re.compile(r"text-align:\s*(left|right|center)")
 _MOST_SPANNED = 1000  # As in a browser.
-Row = list[object]
+type Row = list[object]
 
 
 def read_table(

@@ -14,13 +14,11 @@ What pandoc has no element for is a Div or a Span whose first class is its role:
 | term, places | A use of a term, and in the index the links to its uses. |
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import Any
 
-Node = dict[str, Any]
-Attributes = list[Any]  # The id, the classes, and the pairs.
+type Node = dict[str, Any]
+type Attributes = list[Any]  # The id, the classes, and the pairs.
 
 BOXES = ("note", "problem", "solution", "statement", "proof")
 

@@ -1,7 +1,5 @@
 """The document, with the things that each format sets in its own way."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

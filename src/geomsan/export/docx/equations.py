@@ -5,8 +5,6 @@ LibreOffice drops parts of what it writes. LibreOffice parses an equation as an 
 here brackets are paired, a script goes on the whole pair, and each operator has two sides.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

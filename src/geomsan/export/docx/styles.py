@@ -1,7 +1,5 @@
 """The named styles and the page, put into pandoc's own reference document."""
 
-from __future__ import annotations
-
 import io
 import re
 import zipfile

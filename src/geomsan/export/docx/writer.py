@@ -1,7 +1,5 @@
 """Gives each role of the document its named style, and each formula to Word's equations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A page's blocks as cells that give the same results without geomsan."""
 
-from __future__ import annotations
-
 import ast
 import re
 import symtable

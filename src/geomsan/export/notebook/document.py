@@ -1,7 +1,5 @@
 """Puts a page's prose, code and snippets together in the .ipynb format."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -15,7 +13,7 @@ from geomsan.model.languages import HIDE
 from geomsan.model.page import Block, Page
 from geomsan.render.origins.includes import untraced_lines
 
-Cell = dict[str, Any]
+type Cell = dict[str, Any]
 
 # Stands in the prose for the code at an offset of the source. No page holds this character.
 _CODE = "\ufdd3"

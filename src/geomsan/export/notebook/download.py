@@ -1,7 +1,5 @@
 """Offers each page of the book that runs Python as a notebook."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 from dataclasses import dataclass
@@ -83,7 +81,7 @@ class Downloads:
     def _text(self, path: str) -> str:
         try:
             return Path(self.settings.root, path).read_text("utf-8")
-        except (OSError, UnicodeDecodeError):
+        except OSError, UnicodeDecodeError:
             raise NoDownload("a file that it reads is not text") from None
 
 

@@ -1,7 +1,5 @@
 """What a notebook does before the page's own code: its snippets, and the look of its figures."""
 
-from __future__ import annotations
-
 import ast
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """A table that is too wide for the page, as several of a few columns each."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from geomsan.export.document import listings, tree

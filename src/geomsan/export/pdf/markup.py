@@ -1,7 +1,5 @@
 """The document's tree as calls to the functions of book.typ."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

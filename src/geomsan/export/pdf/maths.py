@@ -4,8 +4,6 @@ Pandoc's way there is through TeX, and it knows fewer commands than KaTeX, loses
 a space in 1{,}200. Symbols are written as escapes, so none is taken for syntax.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Typst's literals. The author's text reaches Typst only through `string`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})

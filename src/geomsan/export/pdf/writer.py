@@ -1,7 +1,5 @@
 """Has Typst set the document."""
 
-from __future__ import annotations
-
 import json
 import re
 import shutil

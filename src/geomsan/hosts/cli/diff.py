@@ -1,7 +1,5 @@
 """`geomsan diff`."""
 
-from __future__ import annotations
-
 import logging
 import os
 import pickle

@@ -1,7 +1,5 @@
 """`geomsan export`."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The `geomsan` command: its arguments and exit status. The work is imported when needed."""
 
-from __future__ import annotations
-
 import io
 import sys
 from collections.abc import Callable
@@ -12,7 +10,7 @@ import click
 
 from geomsan.model.findings import CannotRun
 
-Command = Callable[..., Any]
+type Command = Callable[..., Any]
 
 
 class _Commands(click.Group):

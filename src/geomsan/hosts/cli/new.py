@@ -1,7 +1,5 @@
 """`geomsan new`."""
 
-from __future__ import annotations
-
 import json
 import shlex
 from importlib import metadata

@@ -1,7 +1,5 @@
 """How commands find and open the site."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from contextlib import chdir, redirect_stdout

@@ -1,7 +1,5 @@
 """`geomsan tie`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Quick fixes: the edits that findings carry, and ties for untied numbers."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterator
 

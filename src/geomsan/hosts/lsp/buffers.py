@@ -1,7 +1,5 @@
 """A file's text as the editor has it, and the way between its positions and our places."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

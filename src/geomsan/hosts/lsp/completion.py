@@ -1,7 +1,5 @@
 """What may be typed next: names inside a tie, and labels, citation keys and terms."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The server's workers. One is the desk; the others check pages, so that none blocks it."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import pickle

@@ -1,7 +1,5 @@
 """The open pages, in the worker whose build is the newest. It answers all that the editor asks."""
 
-from __future__ import annotations
-
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Sends the editor what it shows unasked: diagnostics, and the markup of ties to dim."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress

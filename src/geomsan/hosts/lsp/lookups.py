@@ -1,7 +1,5 @@
 """What stands under the cursor: in words for a hover, and as the place where it is defined."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from html import unescape

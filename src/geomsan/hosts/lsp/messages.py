@@ -1,14 +1,12 @@
 """What the server and its workers tell each other. Places count characters, as findings do."""
 
-from __future__ import annotations
-
 import pickle
 from typing import Literal, NamedTuple
 
 from geomsan.model.dependencies import Dependencies
 from geomsan.model.findings import Finding, Place, Replacement
 
-Stretch = tuple[Place, Place]
+type Stretch = tuple[Place, Place]
 HEADER_BYTES = 8
 
 

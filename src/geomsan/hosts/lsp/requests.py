@@ -1,7 +1,5 @@
 """The editor's questions: each goes to the site's desk, and its answer back in LSP's terms."""
 
-from __future__ import annotations
-
 import asyncio
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """The protocol's side of the server: the editor's files, and the site that each belongs to."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from importlib.metadata import version

@@ -1,7 +1,5 @@
 """One version of an open page, and what stands at a place in it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cached_property

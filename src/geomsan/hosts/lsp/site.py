@@ -1,7 +1,5 @@
 """One site in the server: its open pages, and when their saved code is checked."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Starts the server, if the extra that it needs is installed."""
 
-from __future__ import annotations
-
 from importlib.util import find_spec
 
 from geomsan.model.findings import CannotRun

@@ -1,7 +1,5 @@
 """The values in scope below each block of a page, for completion and for proposing ties."""
 
-from __future__ import annotations
-
 import pickle
 from typing import NamedTuple
 

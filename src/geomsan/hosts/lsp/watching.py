@@ -1,7 +1,5 @@
 """Notices changed files by looking, which works with every editor and on every file system."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 
 from geomsan.cache.dependencies import World

@@ -3,8 +3,6 @@
 Plugins, hooks and pages run only in such workers. After a check, one serves as the desk.
 """
 
-from __future__ import annotations
-
 import _thread
 import gc
 import os

@@ -1,14 +1,12 @@
 """What the two plugins share: whichever comes first in mkdocs.yml drives the build for both."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import click
 from mkdocs.config import Config
@@ -35,7 +33,6 @@ if TYPE_CHECKING:
     from geomsan.hosts.mkdocs.preview.first_build import FirstBuild
     from geomsan.hosts.mkdocs.publishing.publication import Publication
 
-C = TypeVar("C", bound=Config)
 # Outside the range that MkDocs suggests to plugins, so that these come before or after theirs.
 # Material's `group` loads its plugins at 150, and would start over for one that went before it.
 _FIRST, _LAST = event_priority(149), event_priority(-1000)
@@ -56,7 +53,7 @@ def our_plugins(config: MkDocsConfig) -> list[DrivingPlugin[Any]]:
     return [plugin for plugin in ours if by_type.setdefault(type(plugin), plugin) is plugin]
 
 
-class DrivingPlugin(BasePlugin, Generic[C]):  # type: ignore[type-arg]
+class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
     # BasePlugin's subscript takes no type variable, but gives each subclass its `config_class`.
     config: C
     build: Build

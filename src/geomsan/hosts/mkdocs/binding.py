@@ -1,7 +1,5 @@
 """Makes the Book from MkDocs' navigation and the converted pages."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from mkdocs.config.defaults import MkDocsConfig

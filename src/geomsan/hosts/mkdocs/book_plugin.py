@@ -1,14 +1,12 @@
 """The `geomsan-book` plugin."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from html import escape, unescape
 from itertools import starmap
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from mkdocs.config import Config, config_options
@@ -33,7 +31,6 @@ from geomsan.hosts.mkdocs.site_page import SitePage
 from geomsan.render.bounds import without_bounds
 from geomsan.running.processes.forks import can_fork, fork_map
 
-T = TypeVar("T")
 log = logging.getLogger("mkdocs.plugins.geomsan")
 
 _UNFINISHED = re.compile(r"<\w+ [^<>]*?data-gs-(?:ref|count|term|list)=")
@@ -202,7 +199,7 @@ class BookPlugin(DrivingPlugin[BookConfig]):
             for uri, content in self.theme.search_assets(list(self.index.values())):
                 self.build.add_asset(uri, content)
 
-    def _cached(self, kind: str, read: Callable[..., T], given: object = "") -> Callable[..., T]:
+    def _cached[T](self, kind: str, read: Callable[..., T], given: object = "") -> Callable[..., T]:
         memo = self.build.store.memo
         return lambda *texts: memo(kind, "\0".join([str(given), *texts]), partial(read, *texts))
 

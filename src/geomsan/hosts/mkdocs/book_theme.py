@@ -1,7 +1,5 @@
 """Fit the book to the theme: its assets, its search box, and no requests to other hosts."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """One pass of MkDocs over a site, or over one of its languages. Both plugins share it."""
 
-from __future__ import annotations
-
 import importlib.util
 import os
 from collections.abc import Callable, Collection, Sequence

@@ -1,7 +1,5 @@
 """Converting one page as MkDocs does, with a record of it that can be cached and replayed."""
 
-from __future__ import annotations
-
 import logging
 import traceback
 from collections.abc import Callable, Iterator

@@ -4,15 +4,13 @@ MkDocs goes through the pages one by one. Where it is safe, all of them are done
 side, and each is then only handed over, provided its Markdown is still what was expected.
 """
 
-from __future__ import annotations
-
 import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
@@ -43,8 +41,6 @@ from geomsan.running.processes.progress import progress
 
 if TYPE_CHECKING:
     from geomsan.reading.notebooks.notebook import Options
-
-T = TypeVar("T")
 
 
 class NotebookFile(File):
@@ -151,7 +147,9 @@ class Converter:
         patches.set_source(page, (document.markdown, document.meta) if is_ours else None)
         patches.wrap_render(page, partial(self._render, document))
 
-    def with_fragments(self, begin: Callable[[], Conversion], work: Callable[[Conversion], T]) -> T:
+    def with_fragments[T](
+        self, begin: Callable[[], Conversion], work: Callable[[Conversion], T]
+    ) -> T:
         """Convert, and as long as that meets code, have the code run and convert again."""
         self._configure_markdown_exec()
         for _ in range(limits.NESTING + 2):

@@ -1,7 +1,5 @@
 """Unsaved text, put through the steps of the last build. No block, tie or plugin is run on it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace

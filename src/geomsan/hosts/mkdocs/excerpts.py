@@ -1,7 +1,5 @@
 """Markdown that a plugin converts outside any page, such as a blog's excerpt, is checked too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
 

@@ -1,7 +1,5 @@
 """The `export` option of the `geomsan` plugin."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection
 from typing import Any

@@ -1,7 +1,5 @@
 """A finished build, as an export sees it."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
 from pathlib import Path

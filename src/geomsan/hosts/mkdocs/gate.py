@@ -1,7 +1,5 @@
 """MkDocs' own build with nothing published: the gate of the command line and of pytest."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 import traceback

@@ -1,7 +1,5 @@
 """Stands in for the `mkdocs-jupyter` plugin: the same options, with geomsan doing the work."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re
@@ -146,7 +144,7 @@ def _has_kernel(path: str) -> bool:
     try:
         with open(path, encoding="utf-8-sig") as file:
             text = file.read() if file.readline().rstrip() == "---" else ""
-    except (OSError, ValueError):  # It is reported when the page is read.
+    except OSError, ValueError:  # It is reported when the page is read.
         return False
     header = meta.get_data(f"---\n{text}")[1] if "kernelspec" in text else {}
     nested = header.get("jupyter")

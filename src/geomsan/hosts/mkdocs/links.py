@@ -1,7 +1,5 @@
 """Links between pages: to files whose names are saved decomposed, and to anchors."""
 
-from __future__ import annotations
-
 import html
 import logging
 import re

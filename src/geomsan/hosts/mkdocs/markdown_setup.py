@@ -1,7 +1,5 @@
 """Adds geomsan to the site's Markdown extensions."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig

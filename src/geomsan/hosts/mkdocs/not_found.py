@@ -1,7 +1,5 @@
 """The themes' 404 page: in the site's language, and with links that work wherever it is served."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from html import escape

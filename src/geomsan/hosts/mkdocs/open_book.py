@@ -1,7 +1,5 @@
 """A site as an editor holds it: checked one saved page at a time, with drafts in between."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

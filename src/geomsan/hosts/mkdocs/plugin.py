@@ -1,7 +1,5 @@
 """The `geomsan` plugin."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from mkdocs.config import Config, config_options

@@ -3,8 +3,6 @@
 Anything not known to is left to happen as MkDocs would do it.
 """
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Mapping
 from enum import Enum

@@ -3,8 +3,6 @@
 They are tried in a copy of the build, which ends before it could change anything outside itself.
 """
 
-from __future__ import annotations
-
 import logging
 import os
 import sys

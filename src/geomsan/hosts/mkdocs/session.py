@@ -1,7 +1,5 @@
 """What lasts from one build to the next, and how the gate in use wants them done."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The author's files that set a build up, as opposed to its pages and what they read."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """One of MkDocs' pages, with what the engine has made of it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from mkdocs.structure.files import File

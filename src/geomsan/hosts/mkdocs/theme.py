@@ -1,7 +1,5 @@
 """The theme's language, and its templates, loaded with no needless compiling or listing."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from typing import Any

@@ -1,7 +1,5 @@
 """A site's pages as tests."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, chdir, closing
 from dataclasses import astuple
@@ -16,7 +14,7 @@ from geomsan.hosts.mkdocs.gate import Gate, comparable, find_configuration
 from geomsan.hosts.pytest.sharing import once
 from geomsan.model.findings import CannotRun, Finding, Summary
 
-Verdicts = dict[str, tuple[set[Finding], Summary]]
+type Verdicts = dict[str, tuple[set[Finding], Summary]]
 
 
 class Pages:

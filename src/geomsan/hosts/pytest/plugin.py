@@ -1,7 +1,5 @@
 """`pytest --geomsan`. pytest imports this in every run, so the work stands in another module."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

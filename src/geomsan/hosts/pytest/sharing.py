@@ -1,18 +1,13 @@
 """Work that pytest-xdist's workers do once between them."""
 
-from __future__ import annotations
-
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock
 
-T = TypeVar("T")
 
-
-def once(folder: str | None, name: str, work: Callable[[], T]) -> T:
+def once[T](folder: str | None, name: str, work: Callable[[], T]) -> T:
     """`folder` is one that the workers have in common, or None without them."""
     if folder is None:
         return work()

@@ -1,7 +1,5 @@
 """A notebook's cells, from .ipynb or from one of jupytext's text formats."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -15,7 +13,7 @@ from geomsan.model.source import Line, Origin
 from geomsan.reading.files import Unreadable
 from geomsan.reading.notebooks.displays import joined
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 _BETWEEN = re.compile(r"[\s,:]*+")
 # What stands for one character in a JSON string.

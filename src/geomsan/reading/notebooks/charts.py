@@ -1,7 +1,5 @@
 """Plotly's and Altair's charts, from the many forms in which their renderers send them."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

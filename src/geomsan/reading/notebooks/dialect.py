@@ -1,7 +1,5 @@
 """From the Markdown that Jupyter accepts to what Python-Markdown shows the same way."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """From an output, as a kernel sends it or a file saves it, to the one form that is shown."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from importlib.util import find_spec

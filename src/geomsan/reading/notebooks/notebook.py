@@ -1,7 +1,5 @@
 """Lays a notebook's cells out as Markdown, and makes blocks of its code once that is read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Finds the `/// tied` blocks of a page."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """A cell of a tied table: the value that is in its place, and how that is written there."""
 
-from __future__ import annotations
-
 import math
 import re
 from datetime import date, datetime

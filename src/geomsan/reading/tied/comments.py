@@ -1,7 +1,5 @@
 """Ties in the comments of executed Python."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Whether a tied table's columns are still those of its data, and which written row is which."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +13,7 @@ from geomsan.model.tied import Column, Row, Tied
 from geomsan.reading.tied import cells
 from geomsan.reading.tied.tables import DASHES
 
-Rows = Sequence[Sequence[Entry]]
+type Rows = Sequence[Sequence[Entry]]
 _Key = tuple[str, ...]
 
 
@@ -122,8 +120,12 @@ def _keys(tied: Tied, rows: Rows) -> tuple[list[_Key], list[_Key]]:
     new = []
     for index, row in enumerate(rows):
         ties = tied.rows[index].cells[:width] if index < len(old) else ()
-        stays = ties and all(map(_holds, ties, row, tied.columns))  # In whatever style.
-        new.append(old[index] if stays else tuple(map(_said, row[:width], tied.columns)))
+        stays = ties and all(
+            map(_holds, ties, row, tied.columns, strict=False)
+        )  # In whatever style.
+        new.append(
+            old[index] if stays else tuple(map(_said, row[:width], tied.columns, strict=False))
+        )
     return old, new
 
 

@@ -1,7 +1,5 @@
 """The changes that give a tied table the rows of its data, or kept output that of its block."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
@@ -18,7 +16,7 @@ from geomsan.reading.tied.blocks import kept_fence, margin_at
 from geomsan.reading.tied.text import cell_markdown, fenced, output_lines, with_margin
 from geomsan.reading.wording import Unwritable
 
-Part = tuple[Span, str]
+type Part = tuple[Span, str]
 _DECIMAL = deferred(r"-?[\d,]++(?:\.(\d++))?")
 
 

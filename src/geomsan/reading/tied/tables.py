@@ -1,7 +1,5 @@
 """Reads the table of a `/// tied | expression` block, as Markdown's tables extension does."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Text from data, written into a table or a fence so that it stays text, and read back."""
 
-from __future__ import annotations
-
 import html
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """The lines that a hidden block takes from files which the site must not show."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from geomsan.model.page import Block, Page

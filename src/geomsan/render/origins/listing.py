@@ -1,7 +1,5 @@
 """Code with a numbered anchor on each line, less the lines that its author hides."""
 
-from __future__ import annotations
-
 from collections.abc import Set
 from html import escape
 

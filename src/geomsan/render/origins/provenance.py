@@ -1,7 +1,5 @@
 """Follows the names in a tie back to the statements that made its value, without running any."""
 
-from __future__ import annotations
-
 import sys
 from bisect import bisect_left
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Files of the snippets folder as pages of the site, and the links that lead to them."""
 
-from __future__ import annotations
-
 import os
 from importlib.util import decode_source
 from pathlib import Path
@@ -48,7 +46,7 @@ def read_snippet(settings: Settings, name: str) -> str:
         raise ValueError("is not a file")
     try:
         return decode_source(file.read_bytes())
-    except (OSError, SyntaxError, UnicodeError):
+    except OSError, SyntaxError, UnicodeError:
         raise ValueError("cannot be read as text") from None
 
 

@@ -1,7 +1,5 @@
 """Where a page's numbers come from: the table behind their pop-ups, and the page's colophon."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from html import escape

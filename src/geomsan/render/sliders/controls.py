@@ -1,7 +1,5 @@
 """A region's sliders. Until a script shows the inputs, each reads as a label and its value."""
 
-from __future__ import annotations
-
 import json
 from decimal import Decimal
 from html import escape

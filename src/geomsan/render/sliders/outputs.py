@@ -1,7 +1,5 @@
 """A block whose output follows a slider: its source is converted once, its output each time."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING
 

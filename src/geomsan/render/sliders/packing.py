@@ -1,7 +1,5 @@
 """Many versions of some HTML, with what they have in common stored once."""
 
-from __future__ import annotations
-
 from geomsan.model.patterns import deferred
 
 _BEFORE_TAG = deferred(r"(?=<[^/])|(?<=\n)(?!<)")

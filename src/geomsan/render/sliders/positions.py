@@ -1,11 +1,8 @@
 """What a tie or a block gives at each position of the sliders around it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeVar
 
 from geomsan import numbers
 from geomsan.checking.judge import Checked, usable_value
@@ -16,7 +13,6 @@ from geomsan.reading.particles import particle_after
 from geomsan.reading.wording import shown
 from geomsan.render.context import Site
 
-T = TypeVar("T")
 UNKNOWN = "?"  # In the preview, where a position failed.
 _SURE_DIGITS = 13  # Of a float. Those after them may be the noise of its arithmetic.
 _ROUND_DIGITS = 9  # A float whose sure digits end this early is taken to be that round number.
@@ -56,7 +52,7 @@ def varies(items: Sequence[object]) -> bool:
     return any(item != items[0] for item in items)
 
 
-def each(items: Sequence[T], show: Callable[[T], str]) -> list[str]:
+def each[T](items: Sequence[T], show: Callable[[T], str]) -> list[str]:
     """`show` of every item, called once for those that are equal."""
     texts = {item: show(item) for item in dict.fromkeys(items)}
     return [texts[item] for item in items]

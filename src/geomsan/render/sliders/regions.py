@@ -1,7 +1,5 @@
 """`/// explore` as a block of pymdownx.blocks."""
 
-from __future__ import annotations
-
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 

@@ -4,8 +4,6 @@ A slot is one thing that changes, with its text at every position. assets/slider
 show each kind of slot.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict

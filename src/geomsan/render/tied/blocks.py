@@ -1,10 +1,8 @@
 """An executed block whose output is kept, or whose comments hold ties."""
 
-from __future__ import annotations
-
 import re
 from html import escape
-from typing import TypeVar, cast
+from typing import cast
 
 from geomsan.checking.judge import Checked
 from geomsan.model import marks
@@ -18,11 +16,10 @@ from geomsan.render.context import Conversion, Mark
 from geomsan.render.notes import note
 from geomsan.render.sliders import positions
 
-Result = TypeVar("Result", bound=Outcome)
 _WITH_NEXT_WORD = deferred(f"{STAND_IN.pattern}([가-힣]*+)")
 
 
-def as_shown(page: Page, index: int, outcome: Result) -> tuple[Block, Result]:
+def as_shown[Result: Outcome](page: Page, index: int, outcome: Result) -> tuple[Block, Result]:
     """With stand-ins for the ties in its comments, and without the text that is kept below."""
     block = page.blocks[index]
     block = block._replace(code=block.bare_code or block.code)

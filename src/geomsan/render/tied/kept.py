@@ -1,7 +1,5 @@
 """Kept output where it is not simply its fence: under a slider, or drifted in the preview."""
 
-from __future__ import annotations
-
 from html import escape
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What becomes of a `/// tied` block's own lines before Markdown sees the page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from geomsan.checking.judge import Checked

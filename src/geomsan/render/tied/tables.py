@@ -1,7 +1,5 @@
 """A tied table whose rows come and go: under a slider, or drifted in the preview."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
 from html import escape
@@ -33,7 +31,7 @@ def rows_at(tied: Tied, outcome: Outcome) -> str:
         return json.dumps([len(tied.rows)])
     rows = refills.entries(tied, outcome)
     columns = refills.styled_columns(tied, rows)
-    added = (list(map(_said, row, columns)) for row in rows[len(tied.rows) :])
+    added = (list(map(_said, row, columns, strict=False)) for row in rows[len(tied.rows) :])
     return json.dumps([min(len(rows), len(tied.rows)), *added], ensure_ascii=False)
 
 
@@ -55,7 +53,7 @@ def drifted_rows(
 
     for row, data in places.paired(tied, rows):
         if row is None:
-            slots = (wrong(None, text) for text in map(_said, data or (), columns))
+            slots = (wrong(None, text) for text in map(_said, data or (), columns, strict=False))
             line = refills.barred(slots, columns)
             added[after] = f"{added.get(after, '')}\n{margin}{line}"
             continue

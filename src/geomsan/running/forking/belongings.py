@@ -1,7 +1,5 @@
 """What a process has besides its memory, which a fork would lose or have to share. Linux only."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import random

@@ -1,7 +1,5 @@
 """A worker's way through its order: it loads libraries or runs a job, and may leave keepers."""
 
-from __future__ import annotations
-
 import os
 import socket
 from time import monotonic
@@ -159,7 +157,7 @@ class _Course:
             if loading and own.is_for_one_copy:
                 return False
             order: Order | None = keeper.pause(self.registry, label)
-        except (CannotFork, OSError):
+        except CannotFork, OSError:
             return False
         self.paused = monotonic()
         if order:

@@ -3,8 +3,6 @@
 It waits on a connection whose other end only the nursery has, so it cannot outlive the nursery.
 """
 
-from __future__ import annotations
-
 import os
 import signal
 import socket
@@ -110,7 +108,7 @@ class Forked:
             try:
                 self._keeper.connection.send(self.pid)
                 self._exitcode = self._keeper.connection.recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 self.kill()
                 self._exitcode = -signal.SIGKILL
         return self._exitcode

@@ -4,8 +4,6 @@ Those that it imports before it does anything else can be, whatever they are. On
 later can be only if it is known to load alike at any time, and nothing above it could interfere.
 """
 
-from __future__ import annotations
-
 import ast
 import os
 import re

@@ -1,7 +1,5 @@
 """What starts next, and from which keeper: the slowest job whose libraries are there."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator

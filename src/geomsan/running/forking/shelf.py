@@ -1,7 +1,5 @@
 """The nursery's keepers: those that have loaded libraries, and the preview's checkpoints."""
 
-from __future__ import annotations
-
 import os
 import socket
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """Which jobs load which libraries together: a tree, with a keeper at each branching."""
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence

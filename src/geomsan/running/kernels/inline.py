@@ -1,7 +1,5 @@
 """A worker whose blocks are cells, run by a kernel in its own process and so tracked."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import sys

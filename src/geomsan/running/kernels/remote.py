@@ -1,7 +1,5 @@
 """A worker whose cells run in a kernel of another environment or language, out of its sight."""
 
-from __future__ import annotations
-
 import inspect
 import os
 import pickle
@@ -27,7 +25,7 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _SOURCES = inspect.getsource(values) + inspect.getsource(grids)
 _CONVERTER = f"""\
 from __future__ import annotations
-{re.sub(r"(?m)^from (geomsan|__future__).*", "", _SOURCES)}
+{re.sub(r"(?m)^from geomsan.*", "", _SOURCES)}
 from collections import namedtuple
 from types import SimpleNamespace
 limits = SimpleNamespace(**{ {name: n for name, n in vars(limits).items() if name.isupper()} })

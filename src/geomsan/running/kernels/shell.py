@@ -3,8 +3,6 @@
 tests/notebooks/test_kernel.py holds what this assumes of ipykernel and IPython.
 """
 
-from __future__ import annotations
-
 import asyncio
 import contextvars
 import io
@@ -27,7 +25,7 @@ from ipykernel.compiler import XCachingCompiler  # noqa: E402
 from ipykernel.ipkernel import IPythonKernel  # noqa: E402
 from ipykernel.zmqshell import ZMQInteractiveShell  # noqa: E402
 
-Receive = Callable[[str, dict[str, Any]], None]
+type Receive = Callable[[str, dict[str, Any]], None]
 
 
 class _Session(Session):

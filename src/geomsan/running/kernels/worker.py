@@ -1,7 +1,5 @@
 """What all workers for notebooks share, and which of them a notebook gets."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """From what a worker sent, however it ended, to its job's result."""
 
-from __future__ import annotations
-
 import os
 import pickle
 

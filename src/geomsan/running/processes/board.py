@@ -1,7 +1,5 @@
 """Which block each job is in. Workers write it to shared memory, which wakes nobody."""
 
-from __future__ import annotations
-
 import mmap
 import os
 import struct

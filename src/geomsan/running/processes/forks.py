@@ -1,17 +1,12 @@
 """Spreads the build's own work, such as rendering, over the cores."""
 
-from __future__ import annotations
-
 import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 _WORTH_A_FORK = 3  # Items per process.
 
@@ -24,7 +19,7 @@ def can_fork(items: int) -> bool:
     return cores() > 1 and start_method() == "fork"
 
 
-def fork_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[tuple[T, R]]:
+def fork_map[T, R](function: Callable[[T], R], items: Sequence[T]) -> Iterator[tuple[T, R]]:
     """Work ahead in copies of this process, in no order.
 
     An item that raises is left out, for the caller to do again and meet the error itself.

@@ -1,7 +1,5 @@
 """What a worker reports as it goes, and what is made of the steps that it never reported."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -5,8 +5,6 @@ It outlives a build that is killed just long enough to end the workers and delet
 folder.
 """
 
-from __future__ import annotations
-
 import ctypes
 import gc
 import importlib

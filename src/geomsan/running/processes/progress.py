@@ -1,15 +1,10 @@
 """A progress bar on a terminal, for work that turns out to take a while."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def progress(items: Iterable[T], total: int, doing: str) -> Iterable[T]:
+def progress[T](items: Iterable[T], total: int, doing: str) -> Iterable[T]:
     if total < 2 or not sys.stderr.isatty():
         return items
     from tqdm import tqdm

@@ -1,7 +1,5 @@
 """Runs tasks in child processes, side by side, and ends those that hang or flood."""
 
-from __future__ import annotations
-
 import itertools
 import multiprocessing
 import os
@@ -16,7 +14,7 @@ from typing import Any, NamedTuple
 
 from geomsan.model import limits
 
-Send = Callable[[Any], None]
+type Send = Callable[[Any], None]
 
 # Messages to the supervisor itself.
 DONE, RESTART_CLOCK, BUFFERS_OUTPUT, STREAMS_OUTPUT = "done", "restart", "buffers", "streams"

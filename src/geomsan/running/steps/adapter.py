@@ -3,8 +3,6 @@
 tests/core/test_markdown_exec.py holds what this assumes of it.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import Any, NoReturn
@@ -13,7 +11,7 @@ from geomsan.model.program import Run
 from geomsan.patches import exec_blocks
 from geomsan.running.watching.tracking import BLOCK_FILE, Tracker
 
-Namespace = dict[str, Any]
+type Namespace = dict[str, Any]
 _PAGE_SESSION = "geomsan page {}"
 
 

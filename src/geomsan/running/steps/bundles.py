@@ -1,7 +1,5 @@
 """An object as the MIME bundle that Jupyter would be sent, made without IPython."""
 
-from __future__ import annotations
-
 import base64
 import copy
 import html
@@ -16,7 +14,7 @@ from geomsan.patches.showing import styler_html
 from geomsan.reading.notebooks.charts import PLOTLY, VEGA_LITE
 from geomsan.reading.notebooks.displays import PREFERRED
 
-Bundle = dict[str, Any]
+type Bundle = dict[str, Any]
 
 _METHODS = {
     "text/html": "_repr_html_",

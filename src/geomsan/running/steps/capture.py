@@ -1,7 +1,5 @@
 """Standard output in a worker. Descriptor 1 is a file, so native code is heard too."""
 
-from __future__ import annotations
-
 import ctypes
 import io
 import os

@@ -1,7 +1,5 @@
 """What a traceback, a warning or a log record may say about files, since it can be published."""
 
-from __future__ import annotations
-
 import linecache
 import os
 import re

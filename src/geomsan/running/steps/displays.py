@@ -1,7 +1,5 @@
 """`display()` in a block, and the `.show()` of charts in blocks and notebooks."""
 
-from __future__ import annotations
-
 import builtins
 import os
 from collections.abc import Callable

@@ -1,6 +1,7 @@
 """Notices a tie that changes what it reads, by comparing all that it can reach before and after.
 
-A kernel of another environment is sent this file, so it imports only the standard library.
+A kernel of another environment is sent this file, so it imports only the standard library,
+and keeps to what older Pythons have.
 """
 
 from __future__ import annotations

@@ -1,7 +1,5 @@
 """An exception as the author should see it: its cause, and only their own frames."""
 
-from __future__ import annotations
-
 import os
 import sys
 import traceback

@@ -1,7 +1,5 @@
 """pyplot figures as SVG that shows Hangul on any machine and suits light and dark pages."""
 
-from __future__ import annotations
-
 import io
 import re
 import sys

@@ -1,7 +1,5 @@
 """From whatever the expression of a tied table gave to rows of plain values."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence, Sized

@@ -1,7 +1,5 @@
 """What runs and watches the author's code. Each process sets it up once."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

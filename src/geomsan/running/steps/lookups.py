@@ -1,7 +1,5 @@
 """Recognises a tie that only looks plain values up, so that large data need not be compared."""
 
-from __future__ import annotations
-
 import ast
 import re
 from typing import Any
@@ -18,7 +16,7 @@ def is_lookup(expression: str, scope: dict[str, Any]) -> bool:
         return False
     try:
         return _is_scalar(ast.parse(expression, mode="eval").body, scope)
-    except (LookupError, TypeError, RecursionError):
+    except LookupError, TypeError, RecursionError:
         return False
 
 

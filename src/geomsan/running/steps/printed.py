@@ -1,7 +1,5 @@
 """The ties in Markdown that a block prints or a cell displays."""
 
-from __future__ import annotations
-
 import re
 from itertools import accumulate
 

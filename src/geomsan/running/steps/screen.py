@@ -1,7 +1,5 @@
 """From a kernel's messages to what each cell shows. A block's displays go the same way."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from geomsan.model import limits

@@ -3,8 +3,6 @@
 No property, generator or method of the author's is called.
 """
 
-from __future__ import annotations
-
 import enum
 import numbers
 import os

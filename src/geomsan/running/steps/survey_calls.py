@@ -4,8 +4,6 @@ A function is called only if all that it can name is plain data or mathematics. 
 in a copy of the process, which is ended if it takes long, and is dropped if it changes anything.
 """
 
-from __future__ import annotations
-
 import builtins
 import dis
 import heapq

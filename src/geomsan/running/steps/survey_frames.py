@@ -1,7 +1,5 @@
 """The cells and the usual summaries of pandas and Polars frames and Series."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations

@@ -1,7 +1,5 @@
 """How the survey writes the way from an object to one of its parts."""
 
-from __future__ import annotations
-
 import keyword
 import numbers
 import re

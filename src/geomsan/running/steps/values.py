@@ -1,7 +1,5 @@
 """From whatever an expression gave to a plain value that a text can be compared with."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from datetime import date

@@ -1,7 +1,5 @@
 """Inside a worker: runs one job's steps, and sends each outcome as soon as it is known."""
 
-from __future__ import annotations
-
 import gc
 import os
 import random

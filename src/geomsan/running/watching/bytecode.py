@@ -1,7 +1,5 @@
 """The author's modules, compiled once for all workers. An entry is named by its whole source."""
 
-from __future__ import annotations
-
 import marshal
 import os
 from collections.abc import Callable

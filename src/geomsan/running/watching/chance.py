@@ -4,8 +4,6 @@ What the author's code asks for makes the page rerun. A library that times itsel
 does not, but one that may have learnt the date makes the result last only for the day.
 """
 
-from __future__ import annotations
-
 import atexit
 import dis
 import os
@@ -159,7 +157,7 @@ class Chance:
         return any(generator.is_seeded for generator in self.generators)
 
     def has_drawn_since(self, states: list[object]) -> bool:
-        return not all(map(is_same_state, self.states(), states))
+        return not all(map(is_same_state, self.states(), states, strict=False))
 
     def _errand(self) -> str:
         return _IN_SPAWNED.format(self.tracker.root) if self.tracker.active else ""

@@ -5,8 +5,6 @@ its threads, forks, children and even daemons inherit it, and the watcher can re
 A request is a system call that is meaningless to the kernel, and that the watcher answers.
 """
 
-from __future__ import annotations
-
 import itertools
 import os
 import pickle

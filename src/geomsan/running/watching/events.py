@@ -3,8 +3,6 @@
 Where the kernel reports, they only add who is asking. Elsewhere they are all there is to go by.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES

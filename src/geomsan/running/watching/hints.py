@@ -1,7 +1,5 @@
 """What code gives away in its text. Not even the kernel sees the clock or a variable being read."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Spares the watcher the thousands of calls that importing a library makes."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 

@@ -4,8 +4,6 @@ Each entry is made before the call that it describes takes effect. Where the ker
 watcher keeps the ledger; elsewhere the worker does, from Python's audit events.
 """
 
-from __future__ import annotations
-
 import copy
 import os
 import re
@@ -29,7 +27,7 @@ from geomsan.model.dependencies import NEVER, Dependencies, Dependency
 from geomsan.running.watching import hints
 
 SOCKET = "it opens a socket"
-Report = Callable[[Dependencies], None]
+type Report = Callable[[Dependencies], None]
 
 _BYTECODE = re.compile(r"(.*)__pycache__[/\\]([^./\\]+)\.[^/\\]*\.pyc")
 _MACHINE = ("/dev/", "/proc/", "/sys/")

@@ -1,7 +1,5 @@
 """Linux's seccomp user notification: the kernel pauses chosen system calls and reports them."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import re
@@ -166,7 +164,7 @@ class Listener:
         while True:
             try:
                 fields = _NOTIFICATION.unpack(self._ioctl(self._descriptor, _RECEIVE, blank))
-            except (FileNotFoundError, InterruptedError):  # The caller was killed or interrupted.
+            except FileNotFoundError, InterruptedError:  # The caller was killed or interrupted.
                 continue
             is_native = fields[4] == self._machine.architecture
             name = names.get(fields[3], FOREIGN) if is_native else FOREIGN

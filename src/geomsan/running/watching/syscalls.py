@@ -1,7 +1,5 @@
 """What each system call says about the things that a page depends on."""
 
-from __future__ import annotations
-
 import os
 import re
 import socket
@@ -63,9 +61,9 @@ def read_memory(thread: int, address: int, size: int) -> bytes:
             return data
         _memory_of.cache_clear()  # The process has become another program since.
         return os.pread(_memory_of(thread).fileno(), size, address)
-    except (ProcessLookupError, PermissionError):
+    except ProcessLookupError, PermissionError:
         raise
-    except (OSError, OverflowError):  # A bad pointer, which the kernel will refuse too.
+    except OSError, OverflowError:  # A bad pointer, which the kernel will refuse too.
         return b""
 
 

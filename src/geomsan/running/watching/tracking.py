@@ -1,7 +1,5 @@
 """A worker's side of the watching: who is asking, and what only Python can see."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

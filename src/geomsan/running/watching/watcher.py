@@ -1,7 +1,5 @@
 """The process that the kernel reports to. It keeps a ledger for each job."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import socket

@@ -1,7 +1,5 @@
 """Tells the preview which files have really changed."""
 
-from __future__ import annotations
-
 import glob
 import os
 import re

@@ -1,7 +1,5 @@
 """The build that `mkdocs serve` makes before it starts to serve."""
 
-from __future__ import annotations
-
 import logging
 import os
 import signal

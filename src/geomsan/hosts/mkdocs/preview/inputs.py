@@ -1,7 +1,5 @@
 """What a site was made from, and whether that still stands."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Lets another thread use the site while the build only waits for slow code."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """What the preview itself writes into pages."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Keeps the site current: the edited page first, and then the rest."""
 
-from __future__ import annotations
-
 import logging
 import os
 import threading

@@ -1,7 +1,5 @@
 """Brings a few pages of the last build up to date, ahead of the next one."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 

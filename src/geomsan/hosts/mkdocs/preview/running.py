@@ -1,7 +1,5 @@
 """The code that a build is waiting for: where it stands, and whether it is still wanted."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

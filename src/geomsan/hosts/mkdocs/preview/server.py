@@ -1,7 +1,5 @@
 """`mkdocs serve`: it holds back a page that may be out of date, or else says that it may be."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading

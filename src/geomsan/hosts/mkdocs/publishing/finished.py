@@ -1,7 +1,5 @@
 """Pages as the theme lays them out, cached by everything that its templates can see."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any

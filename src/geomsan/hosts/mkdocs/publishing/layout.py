@@ -1,7 +1,5 @@
 """Lays one build's pages out in the theme."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from html import escape
 

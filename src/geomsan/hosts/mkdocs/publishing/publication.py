@@ -1,7 +1,5 @@
 """One site on its way out: a build for each language, one verdict, and the move into place."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

@@ -1,7 +1,5 @@
 """What the stock search plugins are given to index."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Highlighted pages for the snippets that the site leads to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from html import escape

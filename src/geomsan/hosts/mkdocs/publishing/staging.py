@@ -1,7 +1,5 @@
 """A site is built beside the last good one, and replaces it only once it has passed."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys
