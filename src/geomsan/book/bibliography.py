@@ -5,18 +5,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
+
+lazy from bibtexparser.entrypoint import parse_string
+lazy from bibtexparser.middlewares import (
+    NameParts,
+    NormalizeFieldKeys,
+    SeparateCoAuthors,
+    SplitNameParts,
+)
+lazy from bibtexparser.model import Block, Entry, ParsingFailedBlock
+lazy from pylatexenc.latex2text import LatexNodes2Text
 
 from geomsan.book.labels import Labels
 from geomsan.model.findings import Finding, Range
 from geomsan.model.patterns import deferred
 from geomsan.model.source import ranges_in
 from geomsan.reading.plain_text import tie_fault
-
-if TYPE_CHECKING:
-    from bibtexparser.middlewares import NameParts
-    from bibtexparser.model import Block, Entry, ParsingFailedBlock
 
 _VENUES = ("journal", "journaltitle", "booktitle")
 _PUBLISHERS = ("publisher", "school", "institution", "organization", "howpublished")
@@ -46,10 +52,6 @@ class Work(NamedTuple):
 
 def read_bibtex(path: str, text: str, labels: Labels) -> tuple[list[Work], list[Finding]]:
     """The works in a BibTeX file, and its faults."""
-    from bibtexparser.entrypoint import parse_string
-    from bibtexparser.middlewares import NormalizeFieldKeys, SeparateCoAuthors, SplitNameParts
-    from bibtexparser.model import Entry, ParsingFailedBlock
-
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # Its warnings become findings.
     steps = [NormalizeFieldKeys(), SeparateCoAuthors(), SplitNameParts()]
     text = _OTHER_SPACE.sub(" ", text)
@@ -172,8 +174,6 @@ def _url(fields: dict[str, str]) -> str:
 
 
 def _plain(latex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
     # In a BibTeX field a bare % or & is meant literally.
     return " ".join(
         LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", latex)).split()

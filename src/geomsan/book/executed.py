@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+lazy from selectolax.lexbor import LexborHTMLParser
+
 from geomsan.model.page import Block
 from geomsan.render.bounds import BOUNDED
 
@@ -16,8 +18,6 @@ def with_blocks_marked(html: str, blocks: Sequence[Block]) -> str:
 
 
 def _parts(html: str, block: Block) -> tuple[str, str]:
-    from selectolax.lexbor import LexborHTMLParser
-
     layout = block.options["source"]
     if not layout:
         return "", html.strip()

@@ -17,6 +17,8 @@ from geomsan.model.source import Origin, Source, ranges_in
 from geomsan.reading.constructs import find_constructs
 from geomsan.reading.plain_text import tie_fault
 from geomsan.reading.prose import stretches
+lazy from geomsan.book import formulas, mentions
+lazy from geomsan.book.extension import slugify
 
 _FIELDS = ("term", "english", "definition")
 
@@ -35,8 +37,6 @@ class Term(NamedTuple):
 
     @property
     def anchor(self) -> str:
-        from geomsan.book.extension import slugify
-
         return f"term-{slugify(self.name, '-')}"
 
     def findings(self, faults: Iterable[Fault]) -> Iterator[Finding]:
@@ -65,8 +65,6 @@ def key_of(name: str) -> str:
 
 def read_glossary(path: str, text: str, macros: Macros) -> tuple[list[Term], list[Finding]]:
     """The terms in a glossary file, and its faults."""
-    from geomsan.book import formulas, mentions  # Only a site with geomsan-book loads these.
-
     range_of = ranges_in(path, text)
 
     def at(node: yaml.Node, message: str) -> Finding:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import yaml
 
+from geomsan.book.bibliography import Work
+from geomsan.book.glossary import Term
 from geomsan.model.findings import Finding, Place
 from geomsan.reading.files import Unreadable, read_text, relative_path
 

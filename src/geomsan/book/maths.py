@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+lazy import quickjs
+
 from geomsan.book.mathml import plain_text
 from geomsan.model import marks
 from geomsan.model.patterns import deferred
@@ -130,8 +132,6 @@ def _element(tex: str, shown_tex: str, display: bool, macros: str) -> str:
 
 def _katex() -> Callable[[str, bool, str], str]:
     if not hasattr(_thread, "render"):
-        import quickjs
-
         _thread.context = quickjs.Context()
         _thread.context.eval(_KATEX.read_text(encoding="utf-8"))
         _thread.render = _thread.context.eval(_RENDER)

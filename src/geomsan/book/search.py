@@ -3,12 +3,10 @@
 import re
 import unicodedata
 from html import escape
-from typing import TYPE_CHECKING
+
+lazy from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from geomsan.model import marks
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # arrival.js reads the published page by the same rules.
 _NOT_TEXT = (
@@ -52,8 +50,6 @@ def passages(html: str) -> list[list[str]]:
 
 
 def _readable(html: str) -> LexborHTMLParser:
-    from selectolax.lexbor import LexborHTMLParser
-
     page = LexborHTMLParser(marks.strip(html))
     for formula in page.css("data.gs-math"):
         # The formula as plain text, and the numbers of its rows.

@@ -29,6 +29,9 @@ from geomsan.model.results import (
 from geomsan.model.tied import Tied
 from geomsan.reading import wording
 from geomsan.reading.tied.cells import own_outcome
+lazy from geomsan.checking.tied import output_fault, table_fault
+lazy from geomsan.reading.corrections import correction, replacements
+lazy from geomsan.reading.tied import refills
 
 _START = attrgetter("start")
 
@@ -142,8 +145,6 @@ class _Judge:
         return self.page.finding(tie.span, "bad-slider", f"{message}, and {reason}")
 
     def tied_finding(self, tied: Tied) -> Finding | None:
-        from geomsan.checking.tied import output_fault, table_fault
-
         page = self.page
         if tied.is_output:
             if page.printer(tied) is None and page.broken_at is None:
@@ -163,8 +164,6 @@ class _Judge:
         return None
 
     def with_refill(self, finding: Finding, tied: Tied) -> Finding:
-        from geomsan.reading.tied import refills
-
         outcome = self.checked.outcome(tied)
         if not (isinstance(outcome, Grid | Output) and self.is_steady(tied)):
             return finding
@@ -184,8 +183,6 @@ class _Judge:
 
     def with_edit(self, finding: Finding, tie: Tie) -> Finding:
         """A drifted value, with what `fix` would write or with why the author has to."""
-        from geomsan.reading.corrections import correction, replacements
-
         value = self.checked.value(tie)
         if finding.kind != "drift" or value is None or not self.is_steady(tie):
             return finding

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from markdown import Markdown
 
 from geomsan.cache.fingerprints import digest
 from geomsan.cache.results import ResultCache
@@ -15,10 +16,8 @@ from geomsan.model.page import Page, Span
 from geomsan.model.settings import Settings
 from geomsan.model.source import Line, Source, traced_lines
 from geomsan.reading.files import Unreadable, read_text
-
-if TYPE_CHECKING:
-    from geomsan.reading.notebooks.notebook import Options
-    from geomsan.reading.reader import Reader
+lazy from geomsan.reading.notebooks.notebook import Options, read_notebook
+lazy from geomsan.reading.reader import Reader
 
 
 class Sources:
@@ -40,8 +39,6 @@ class Sources:
         """With `options`, the text is a notebook. Raises `Unreadable` if it is none."""
         notebook = None
         if options:
-            from geomsan.reading.notebooks.notebook import read_notebook
-
             key = digest(f"{path}{options}{self.results.installation}{text}")
             notebook = self.store.memo("notebook", key, lambda: read_notebook(path, text, options))
         whole = notebook.markdown if notebook else text
@@ -92,10 +89,6 @@ class Sources:
 
     @cached_property
     def _reader(self) -> Reader:
-        from markdown import Markdown
-
-        from geomsan.reading.reader import Reader
-
         extensions, options = self.dialect.recipe
         md = Markdown(extensions=extensions, extension_configs=options)
         md.geomsan_recipe = self.dialect.recipe  # type: ignore[attr-defined]

@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+lazy import typst
+
 from geomsan.export.site import Site
 from geomsan.model.findings import CannotRun
 
@@ -25,8 +27,6 @@ _LAST = ["DejaVu Sans", "New Computer Modern Math"]
 
 class Fonts:
     def __init__(self, site: Site, scratch: Path) -> None:
-        import typst
-
         own: dict[str, list[str]] = {}
         folders = [SANS_FOLDER, _SERIF_FOLDER, _alone(_symbols(), scratch / "symbols")]
         for role, names in site.options.fonts:
@@ -47,8 +47,6 @@ class Fonts:
 
     def lacking(self, characters: Iterable[str]) -> list[str]:
         """Typst prints an empty box for these, and says so only when it writes PDF/A."""
-        import typst
-
         if not (asked := sorted(each for each in characters if not each.isascii())):
             return []
         lines = "".join(f'#"\\u{{{ord(each):x}}}" \\\n' for each in asked)

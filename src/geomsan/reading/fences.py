@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pymdownx.superfences import SuperFencesBlockPreprocessor
+lazy from markdown_exec import formatters
 
 from geomsan.model.page import EXECUTED
 from geomsan.model.patterns import deferred
@@ -145,8 +146,6 @@ def _header_problem(header: str) -> str:
 
 
 def _option_problem(language: str, options: dict[str, Any]) -> str:
-    from markdown_exec import formatters
-
     if language not in formatters:
         return f"the installed markdown-exec cannot run `{language}`; upgrade it"
     known = (*_OPTIONS, *_EXTRAS, *_LANGUAGE_EXTRAS.get(language, ()))

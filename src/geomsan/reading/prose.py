@@ -4,14 +4,13 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+lazy from markdown import Markdown
 
 from geomsan.model import limits, marks
 from geomsan.model.page import Span, spliced
 from geomsan.model.patterns import deferred
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 type StretchKind = Literal["code", "comment", "inline-maths", "display-maths"]
 
@@ -177,8 +176,6 @@ class _Scanner:
 
 def spare(md: Markdown) -> Markdown:
     """A second parser with the same extensions, since parsing leaves footnotes and more behind."""
-    from markdown import Markdown
-
     extensions, options = getattr(md, "geomsan_recipe", ([], {}))
     return Markdown(extensions=extensions, extension_configs=options)
 

@@ -7,6 +7,9 @@ from contextlib import nullcontext
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+lazy import markdown_exec
+lazy from markdown_exec import code_block
+
 from geomsan.checking.reporters import finding_text
 from geomsan.model.findings import Finding
 from geomsan.model.languages import PROMPTS
@@ -17,6 +20,7 @@ from geomsan.patches.markdown import one_parser_for_listings
 from geomsan.reading.plain_text import tie_fault
 from geomsan.render import context
 from geomsan.render.displays import display_html, figure_html
+lazy from geomsan.render.cells import cell_html
 
 if TYPE_CHECKING:
     from markdown import Markdown
@@ -33,13 +37,9 @@ _HEADINGS = "markdown_exec_insert_headings"
 
 def block_html(block: Block, outcome: Outcome, md: Markdown, number: int) -> str:
     """`number` is unique on the page, and keeps the ids inside the block so."""
-    import markdown_exec
-
     markdown_exec.MarkdownConverter.counter = number
     _refuse_ties_in_options(block, number)
     if block.cell:
-        from geomsan.render.cells import cell_html
-
         return cell_html(block, block.cell, outcome, md, number)
     options: dict[str, Any] = block.options | {"extra": dict(block.options["extra"])}
     options["extra"].pop("alt", None)
@@ -68,8 +68,6 @@ def block_html(block: Block, outcome: Outcome, md: Markdown, number: int) -> str
 
 
 def _laid_out(block: Block, options: dict[str, Any], text: str, md: Markdown) -> str:
-    import markdown_exec
-
     options = options | {"workdir": None, "width": 0}  # These were for running it.
     is_markdown = text and not (options["result"] or options["html"])
     has_only_fences = not is_markdown and options["source"] in ("", "above", "below", "console")
@@ -89,8 +87,6 @@ def _displays_html(
     block: Block, options: dict[str, Any], output: Output, md: Markdown, number: int
 ) -> str:
     """What it printed is laid out as ever, around what it displayed."""
-    from markdown_exec import code_block
-
     # Without its text, the output is one whose printing is shown elsewhere.
     displays = [d for d in output.displays if output.text or d.kind != "stdout"]
     listing = ""

@@ -7,12 +7,19 @@ from html import escape
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+lazy import markdown_exec
+lazy from nbconvert.filters.ansi import ansi2html
+
 from geomsan.model.cells import Display
 from geomsan.model.patterns import deferred
 from geomsan.model.results import Figure
 from geomsan.reading.notebooks.charts import LIBRARIES
 from geomsan.reading.notebooks.displays import FIGURE, is_known
 from geomsan.render import context
+lazy from geomsan.model.source import file_lines
+lazy from geomsan.reading.notebooks.dialect import translated
+lazy from geomsan.render.charts import chart_html
+lazy from geomsan.render.frames import with_plain_tables
 
 if TYPE_CHECKING:
     from markdown import Markdown
@@ -38,12 +45,8 @@ def display_html(display: Display, alt: str, md: Markdown, name: str) -> str:
     if conversion := context.current():
         conversion.assets[STYLE_URI] = ""  # The build puts the file in its place.
     if kind in LIBRARIES:
-        from geomsan.render.charts import chart_html
-
         return _RESERVED.sub("\ufffd", chart_html(LIBRARIES[kind], data, alt))
     if kind == "text/html":
-        from geomsan.render.frames import with_plain_tables
-
         return with_plain_tables(data, name).strip()
     if kind == "application/javascript":
         script = data.replace("</", r"<\/")
@@ -79,11 +82,6 @@ def _as_markdown(latex: str) -> str:
 
 
 def _converted(markdown: str, md: Markdown, name: str) -> str:
-    import markdown_exec
-
-    from geomsan.model.source import file_lines
-    from geomsan.reading.notebooks.dialect import translated
-
     text = "\n".join(line for line, _ in translated(file_lines("", markdown)))
     token = converting.set(True)
     try:
@@ -98,6 +96,4 @@ def _terminal_html(text: str) -> str:
     text = "\n".join(lines).strip("\n")
     if "\x1b" not in text or not find_spec("nbconvert"):  # A site of blocks need not have it.
         return escape(re.sub(r"\x1b\[[0-9;]*m", "", text), quote=False)
-    from nbconvert.filters.ansi import ansi2html
-
     return str(ansi2html(text))  # type: ignore[no-untyped-call]

@@ -20,6 +20,7 @@ from geomsan.render.origins.snippets import HoldSnippetLinks, ReleaseSnippetLink
 from geomsan.render.prepare import prepare
 from geomsan.render.raw_ties import RawTies
 from geomsan.render.sliders.regions import ExploreExtension
+lazy from geomsan.render.directives import Directives
 
 _AUTOMATIC = [name.strip() for name in os.environ.get("MARKDOWN_EXEC_AUTO", "").split(",")]
 _DRAWN = "|".join(["tree", "pyodide", *map(re.escape, filter(None, _AUTOMATIC))])
@@ -43,8 +44,6 @@ class _Prepare(Preprocessor):
         if text == conversion.markdown:
             conversion.markdown = None
             if "mkdocstrings" in (blocks := self.md.parser.blockprocessors):
-                from geomsan.render.directives import Directives
-
                 blocks.register(Directives(self.md, conversion), "geomsan_directives", 75.1)
             return prepare(conversion.checked, conversion).split("\n")
         if not _MAY_BE_OURS.search(text):

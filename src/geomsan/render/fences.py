@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+lazy from markdown_exec import validator
+
 from geomsan.model.page import EXECUTED
 from geomsan.render import context
+lazy from geomsan.render.stubs import block_for
 
 if TYPE_CHECKING:
     from markdown import Markdown
@@ -29,8 +32,6 @@ def _inset(stub: str, *_: Any, **__: Any) -> str:
 
 
 def _validate(language: str, inputs: Any, options: Any, attributes: Any, md: Markdown) -> bool:
-    from markdown_exec import validator
-
     options[EXECUTED] = True
     return validator(language, inputs, options, attributes, md)
 
@@ -48,6 +49,4 @@ def _unseen_block(code: str, *_: Any, **__: Any) -> str:
 
 
 def _stored_block(stub: str, _: str, __: str, ___: object, md: Markdown, **____: Any) -> str:
-    from geomsan.render.stubs import block_for  # A build with a full cache converts nothing.
-
     return block_for(int(stub), md)

@@ -4,6 +4,8 @@ import re
 
 from geomsan.model.patterns import deferred
 from geomsan.render.context import Conversion
+lazy from geomsan.render.origins.table import add_origins
+lazy from geomsan.render.sliders.slots import add_sliders
 
 _TIE = deferred(r' data-gs="(\d+)"')
 # What sliders and origins add around the author's text. Neither holds another of its own tag.
@@ -12,9 +14,6 @@ APPARATUS = deferred(r'<(fieldset|section) class="gs-(?:controls|colophon)".*?</
 
 def complete(html: str, conversion: Conversion) -> str:
     # A build with a full cache converts nothing, and need not load these.
-    from geomsan.render.origins.table import add_origins
-    from geomsan.render.sliders.slots import add_sliders
-
     conversion.place_faults()
     _require_published(html, conversion)
     html = add_sliders(html, conversion)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from selectolax.lexbor import LexborNode
+lazy from PIL import ImageColor
 
 TOKENS = ("mi", "mo", "mn", "mtext", "ms")
 APPLIED = "\u2061"  # It follows the name of a function.
@@ -84,8 +85,6 @@ def ems(length: str | None) -> float:
 
 
 def rgb(colour: str) -> tuple[int, ...]:
-    from PIL import ImageColor
-
     try:
         return ImageColor.getrgb(colour)[:3]
     except ValueError:

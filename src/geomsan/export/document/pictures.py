@@ -6,6 +6,8 @@ import re
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
+lazy from PIL import Image, ImageOps
+
 _SVG = "{http://www.w3.org/2000/svg}"
 _POINTS = {"": 0.75, "px": 0.75, "pt": 1, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "em": 10}
 
@@ -34,8 +36,6 @@ def points(length: str | None) -> float:
 
 
 def from_file(data: bytes) -> Picture:
-    from PIL import Image, ImageOps
-
     if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         return _from_svg(data)
     try:

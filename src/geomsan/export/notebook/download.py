@@ -17,6 +17,7 @@ from geomsan.model.page import Page
 from geomsan.model.settings import Settings
 from geomsan.reading.files import relative_path
 from geomsan.render.origins.snippets import is_inside_snippets
+lazy from geomsan.export.notebook.document import notebook_of
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,6 @@ class Downloads:
         key = f"{given}{read.digest}{page.filled.html}"
 
         def make() -> str:
-            from geomsan.export.notebook.document import notebook_of  # Slow to import.
-
             return notebook_of(self.book, page, needs, url)
 
         return self.store.memo("download", key, make)

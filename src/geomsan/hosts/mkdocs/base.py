@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import click
 from mkdocs.config import Config
@@ -17,6 +17,8 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+lazy from jinja2 import Environment
+lazy from mkdocs.livereload import LiveReloadServer
 
 from geomsan.cache.store import Store
 from geomsan.hosts.mkdocs import session
@@ -25,13 +27,15 @@ from geomsan.model.settings import Settings
 from geomsan.render.bounds import without_bounds
 
 # The engine is imported late, so that a first build's nursery loads beside it.
-if TYPE_CHECKING:
-    from jinja2 import Environment
-    from mkdocs.livereload import LiveReloadServer
-
-    from geomsan.hosts.mkdocs.build import Build
-    from geomsan.hosts.mkdocs.preview.first_build import FirstBuild
-    from geomsan.hosts.mkdocs.publishing.publication import Publication
+lazy from geomsan.book.maths import typeset
+lazy from geomsan.hosts.mkdocs.build import Build, Finisher
+lazy from geomsan.hosts.mkdocs.markdown_setup import add_fences, set_up_markdown
+lazy from geomsan.hosts.mkdocs.preview.first_build import FirstBuild
+lazy from geomsan.hosts.mkdocs.preview.server import Preview
+lazy from geomsan.hosts.mkdocs.publishing.layout import Layout, warm_up
+lazy from geomsan.hosts.mkdocs.publishing.publication import Publication
+lazy from geomsan.hosts.mkdocs.theme import speed_up_templates
+lazy from geomsan.patches.mkdocs_serve import wrap_next_build
 
 # Outside the range that MkDocs suggests to plugins, so that these come before or after theirs.
 # Material's `group` loads its plugins at 150, and would start over for one that went before it.
@@ -92,9 +96,6 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
         gc.set_threshold(100_000)
         reloads = not invoked or invoked.params.get("livereload", True)
         if serves and reloads and not DrivingPlugin._first_build:
-            from geomsan.hosts.mkdocs.preview.first_build import FirstBuild
-            from geomsan.patches.mkdocs_serve import wrap_next_build
-
             session.imposed.set(self.session)
             first = FirstBuild(self.session.runner, lambda: DrivingPlugin._latest)
             DrivingPlugin._first_build = first
@@ -121,11 +122,6 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
         if settings.executes and store.is_empty():
             current.runner.expect(root)
 
-        from geomsan.hosts.mkdocs.build import Build, Finisher
-        from geomsan.hosts.mkdocs.markdown_setup import add_fences
-        from geomsan.hosts.mkdocs.publishing.publication import Publication
-        from geomsan.hosts.mkdocs.theme import speed_up_templates
-
         with plugin_errors():
             self.publication = self.publication or Publication(config, current)
         if current.command == "serve":
@@ -139,15 +135,11 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
             plugin.build = build
             plugin.configure(config, is_first_language=not is_nested)
             if isinstance(plugin, Finisher):
-                from geomsan.book.maths import typeset
-
                 build.finishers.append(plugin)
                 build.typeset = typeset
 
     @_LAST
     def _set_up_markdown(self, config: MkDocsConfig) -> None:
-        from geomsan.hosts.mkdocs.markdown_setup import set_up_markdown
-
         if self.publication:
             set_up_markdown(config, executes=self.build.settings.executes)
             for plugin in our_plugins(config):
@@ -165,8 +157,6 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
 
     @_LAST
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        from geomsan.hosts.mkdocs.publishing.layout import warm_up
-
         if self.publication:
             self.build.take_nav(nav, files)
             with plugin_errors():
@@ -179,8 +169,6 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
 
     @_LAST
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        from geomsan.hosts.mkdocs.publishing.layout import Layout
-
         if self.publication:
             self.build.finish()
             self.publication.layouts.append(Layout(self.build, env))
@@ -204,8 +192,6 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
     ) -> LiveReloadServer:
         if not (first := DrivingPlugin._first_build) or our_plugins(config)[0] is not self:
             return server
-        from geomsan.hosts.mkdocs.preview.server import Preview
-
         return Preview(server, os.path.abspath(config.config_file_path), first)
 
     def on_build_error(self, *, error: Exception) -> None:

@@ -30,6 +30,8 @@ from geomsan.hosts.mkdocs.book_theme import BookTheme
 from geomsan.hosts.mkdocs.site_page import SitePage
 from geomsan.render.bounds import without_bounds
 from geomsan.running.processes.forks import can_fork, fork_map
+lazy from geomsan.export.notebook.code import NoDownload
+lazy from geomsan.export.notebook.download import Downloads, download_uri
 
 log = logging.getLogger("mkdocs.plugins.geomsan")
 
@@ -154,9 +156,6 @@ class BookPlugin(DrivingPlugin[BookConfig]):
 
     def _download(self, book: Book, own: SitePage, page: BookPage) -> str:
         """Publish the page's notebook, if it can have one, and give the HTML that leads to it."""
-        from geomsan.export.notebook.code import NoDownload
-        from geomsan.export.notebook.download import Downloads, download_uri
-
         build = self.build
         site_url = build.config.site_url or ""
         downloads = Downloads(

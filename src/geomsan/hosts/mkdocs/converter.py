@@ -16,6 +16,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.utils import meta
+lazy from markdown_exec import markdown_config
 
 from geomsan.cache.fingerprints import digest
 from geomsan.cache.store import Store
@@ -225,8 +226,6 @@ class Converter:
         return converted if conversion.is_cacheable else None
 
     def _configure_markdown_exec(self) -> None:
-        from markdown_exec import markdown_config
-
         markdown_config.save(self.config.markdown_extensions, self.config.mdx_configs)
 
     def _conversion(self, page: SitePage) -> Conversion:

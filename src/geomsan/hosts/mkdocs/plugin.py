@@ -9,6 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from geomsan.hosts.mkdocs.base import DrivingPlugin
 from geomsan.hosts.mkdocs.export_options import ExportOptions
 from geomsan.patches.mkdocs import load_in_place_of
+lazy from geomsan.hosts.mkdocs.jupyter import take_over
 
 _JUPYTER = "mkdocs-jupyter"
 
@@ -46,8 +47,6 @@ class GeomsanPlugin(DrivingPlugin[GeomsanConfig]):
     def configure(self, config: MkDocsConfig, *, is_first_language: bool) -> None:
         load_in_place_of(_JUPYTER, None)
         if _JUPYTER in config.plugins:
-            from geomsan.hosts.mkdocs.jupyter import take_over
-
             take_over(config, self.build)
 
     def settings(self) -> dict[str, Any]:

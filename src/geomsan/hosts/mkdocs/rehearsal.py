@@ -14,6 +14,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from geomsan.running.processes.forks import fork_map
+lazy from geomsan.running.forking.belongings import descriptors
 
 _REACHES_OUT = ("os.", "shutil.", "subprocess.", "socket.", "sqlite3.", "ctypes.", "_thread.start")
 _ONLY_LOOKS = ("os.listdir", "os.scandir", "os.walk")
@@ -21,8 +22,6 @@ _ONLY_LOOKS = ("os.listdir", "os.scandir", "os.walk")
 
 def rehearse(config: MkDocsConfig, files: Files, wanted: Sequence[File]) -> list[str] | None:
     """The final Markdown of each, or None if making it takes more than reading files."""
-    from geomsan.running.forking.belongings import descriptors
-
     inherited = {number for number, _ in descriptors()}
 
     def markdown_of(file: File) -> str:

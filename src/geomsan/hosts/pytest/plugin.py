@@ -1,9 +1,6 @@
 """`pytest --geomsan`. pytest imports this in every run, so the work stands in another module."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import pytest
+import pytest
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -18,6 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("geomsan"):
+        # Not a lazy import: pytest reads every name of a plugin's module.
         from geomsan.hosts.pytest.pages import Pages
 
         config.pluginmanager.register(Pages(config), "geomsan-pages")

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+lazy import jupytext
+
 from geomsan.model.findings import Place
 from geomsan.model.source import Line, Origin
 from geomsan.reading.files import Unreadable
@@ -118,8 +120,6 @@ class _JsonFile:
 
 def _from_text(path: str, text: str) -> tuple[Json, list[SavedCell]]:
     """These lines stand in the file as they are, so their origins name no cell."""
-    import jupytext
-
     try:
         notebook = jupytext.reads(text, {"extension": os.path.splitext(path)[1]})
     except Exception as error:  # It has no error class of its own.

@@ -120,9 +120,8 @@ def _keys(tied: Tied, rows: Rows) -> tuple[list[_Key], list[_Key]]:
     new = []
     for index, row in enumerate(rows):
         ties = tied.rows[index].cells[:width] if index < len(old) else ()
-        stays = ties and all(
-            map(_holds, ties, row, tied.columns, strict=False)
-        )  # In whatever style.
+        # A row that holds stays, in whatever style.
+        stays = ties and all(map(_holds, ties, row, tied.columns, strict=False))
         new.append(
             old[index] if stays else tuple(map(_said, row[:width], tied.columns, strict=False))
         )

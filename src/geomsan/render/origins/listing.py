@@ -3,6 +3,12 @@
 from collections.abc import Set
 from html import escape
 
+lazy from pygments import highlight
+lazy from pygments.formatters.html import HtmlFormatter
+lazy from pygments.lexers import find_lexer_class_for_filename
+lazy from pygments.lexers.python import PythonLexer
+lazy from pygments.lexers.special import TextLexer
+
 from geomsan.analysis.hiding import hidden_lines
 
 
@@ -11,12 +17,6 @@ def listing_html(code: str, file_name: str, anchor: str, hidden: Set[int] | None
 
     The `hidden` lines are left out, and are by default those that the code marks.
     """
-    from pygments import highlight
-    from pygments.formatters.html import HtmlFormatter
-    from pygments.lexers import find_lexer_class_for_filename
-    from pygments.lexers.python import PythonLexer
-    from pygments.lexers.special import TextLexer
-
     if hidden is None:
         is_python = file_name.lower().endswith((".py", ".pyi", ".pyw", ".ipy"))
         hidden = hidden_lines(code, "python" if is_python else "text")

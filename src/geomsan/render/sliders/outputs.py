@@ -1,16 +1,15 @@
 """A block whose output follows a slider: its source is converted once, its output each time."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from markdown import Markdown
+lazy from markdown_exec import code_block, markdown_config
 
 from geomsan.model.page import Block
 from geomsan.model.results import Failure, Outcome, Output
 from geomsan.render.blocks import block_html, failure_html, figures_html, with_headings
 from geomsan.render.context import Conversion
 from geomsan.render.tied.blocks import as_shown
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 _OUTPUT = '<div class="gs-output-goes-here"></div>'
 
@@ -42,9 +41,6 @@ class Outputs:
 
     @cached_property
     def md(self) -> Markdown:
-        from markdown import Markdown
-        from markdown_exec import markdown_config
-
         extensions = dict.fromkeys([*(markdown_config.exts or ()), "tables", "md_in_html"])
         return Markdown(
             extensions=list(extensions), extension_configs=markdown_config.exts_config or {}
@@ -59,8 +55,6 @@ class Outputs:
             return self._html(_changing_part(block), shown, number)
 
     def _html(self, block: Block, output: Output, number: int) -> str:
-        from markdown_exec import code_block
-
         text, result = output.text, block.options["result"]
         if not (block.options["source"] or output.displays):
             if text and not block.options["html"]:
