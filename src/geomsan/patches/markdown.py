@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from markdown import Markdown
+lazy from markdown import Markdown
 
 
 def take_includes(md: Markdown) -> Callable[[list[str]], list[str]]:

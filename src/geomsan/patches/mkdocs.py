@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import EntryPoint
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
-
-if TYPE_CHECKING:
-    from jinja2 import Environment, Template
+lazy from jinja2 import Environment, Template
 
 _installed: dict[str, EntryPoint] = vars(MkDocsConfig)["plugins"].installed_plugins
 _as_installed = dict(_installed)

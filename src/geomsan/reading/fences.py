@@ -2,17 +2,15 @@
 
 import difflib
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from pymdownx.superfences import SuperFencesBlockPreprocessor
+lazy from markdown import Markdown
 lazy from markdown_exec import formatters
 
 from geomsan.model.page import EXECUTED
 from geomsan.model.patterns import deferred
 from geomsan.reading.plain_text import tie_fault
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 _OPTIONS = (
     *("exec", "id", "idprefix", "html", "source", "result", "returncode", "session"),

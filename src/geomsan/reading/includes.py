@@ -3,9 +3,10 @@
 import os
 import textwrap
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pymdownx.snippets import SnippetExtension, SnippetMissingError, SnippetPreprocessor
+lazy from markdown import Markdown
 
 from geomsan.cache import fingerprints
 from geomsan.model import limits
@@ -13,9 +14,6 @@ from geomsan.model.findings import Finding, Place
 from geomsan.model.source import Line, Origin
 from geomsan.patches.snippets import IncludedFile
 from geomsan.reading.files import Unreadable, read_text, relative_path
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 # Stands for an include that was not found, until it is known whether a block needs it.
 MISSING = "\ufdd2"

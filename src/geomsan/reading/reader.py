@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from markdown import Markdown
 
 from geomsan.model import limits, marks
 from geomsan.model.page import BLANK, TOP, Block, Page, Span, Tie, blanked, spliced
@@ -18,9 +20,6 @@ from geomsan.reading.prose import Stretch, indented_code, stretches
 from geomsan.reading.regions import find_regions
 from geomsan.reading.tied.blocks import find_tied
 from geomsan.reading.tied.comments import read_comments
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 
 @dataclass(frozen=True)

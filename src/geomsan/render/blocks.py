@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Callable
 from contextlib import nullcontext
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 lazy import markdown_exec
+lazy from markdown import Markdown
 lazy from markdown_exec import code_block
 
 from geomsan.checking.reporters import finding_text
@@ -21,9 +22,6 @@ from geomsan.reading.plain_text import tie_fault
 from geomsan.render import context
 from geomsan.render.displays import display_html, figure_html
 lazy from geomsan.render.cells import cell_html
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 _FIGURES = '<div class="gs-figures-go-here"></div>'
 _DISPLAY = '<div class="gs-display-{}-goes-here"></div>'

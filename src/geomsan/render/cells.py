@@ -2,16 +2,15 @@
 
 import re
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from markdown import Markdown
 
 from geomsan.analysis.hiding import without_hidden
 from geomsan.model.cells import Cell
 from geomsan.model.page import Block
 from geomsan.model.results import Outcome, Output
 from geomsan.render.displays import display_html
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 _MAGIC = re.compile(r"^[ \t]*+(?:\w++ *+= *+)?[%!]|\?$", re.MULTILINE)
 

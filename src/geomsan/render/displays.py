@@ -5,9 +5,9 @@ import re
 from contextvars import ContextVar
 from html import escape
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 lazy import markdown_exec
+lazy from markdown import Markdown
 lazy from nbconvert.filters.ansi import ansi2html
 
 from geomsan.model.cells import Display
@@ -20,9 +20,6 @@ lazy from geomsan.model.source import file_lines
 lazy from geomsan.reading.notebooks.dialect import translated
 lazy from geomsan.render.charts import chart_html
 lazy from geomsan.render.frames import with_plain_tables
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 # While the Markdown or the LaTeX of a display is converted, whose formulas are Jupyter's.
 converting = ContextVar("converting a display", default=False)

@@ -1,15 +1,13 @@
 """What SuperFences calls for markdown-exec's languages, and for the stubs of checked blocks."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+lazy from markdown import Markdown
 lazy from markdown_exec import validator
 
 from geomsan.model.page import EXECUTED
 from geomsan.render import context
 lazy from geomsan.render.stubs import block_for
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 # The languages of the fences that stand for a checked block, and for ready HTML.
 STUB, INSET = "geomsan-block", "geomsan-inset"

@@ -1,6 +1,6 @@
 """A checked block's HTML, in place of the stub that stood for it during conversion."""
 
-from typing import TYPE_CHECKING
+lazy from markdown import Markdown
 
 from geomsan.model.results import Output
 from geomsan.render import context
@@ -10,9 +10,6 @@ from geomsan.render.origins.table import block_anchor
 from geomsan.render.sliders import positions
 from geomsan.render.sliders.outputs import moving_block_html
 from geomsan.render.tied.blocks import as_shown, with_comment_ties
-
-if TYPE_CHECKING:
-    from markdown import Markdown
 
 
 def block_for(number: int, md: Markdown) -> str:

@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
+lazy from jinja2 import Environment
 
 from geomsan.hosts.mkdocs.build import Build
 from geomsan.render.origins.listing import listing_html
 from geomsan.render.origins.snippets import snippet_title, snippet_uri
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 
 def add_snippet_pages(build: Build, env: Environment, remember: Callable[[Page], None]) -> None:
