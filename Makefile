@@ -29,7 +29,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# The VS Code extension. Needs Node 20 or later.
+# The VS Code extension. Needs Node 26 or later.
 vsix: editors/vscode/node_modules/.package-lock.json
 	mkdir -p dist
 	cd editors/vscode && npm run --silent package -- --out ../../dist/geomsan.vsix
@@ -40,7 +40,7 @@ editors/vscode/node_modules/.package-lock.json: editors/vscode/package-lock.json
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py $(BENCH)
 
-# Needs uv. The results name versions only, so they install from any index.
+# Needs uv. Takes the latest releases, and names versions only, so they install from any index.
 # requirements.txt is the lock, and requirements-site.txt the part of it that the site needs.
 lock:
 	$(LOCK) --all-extras --group dev pyproject.toml -o requirements.txt
@@ -51,8 +51,8 @@ clean:
 	rm -rf site dist .cache
 
 .venv/site-installed: requirements-site.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geomsan needs Python 3.11 or later: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "geomsan needs Python 3.15 or later: make PYTHON=python3.15")'
+	$(PYTHON) -m venv --clear .venv
 	$(INSTALL) -r requirements-site.txt -e .
 	$(BIN)/python -m compileall -q src
 	@touch $@

@@ -20,7 +20,7 @@ HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent
 WORK = REPOSITORY / ".cache" / "bench"
 _CODE = ("numpy", "matplotlib", "markdown-exec")
-APPLIED = ("pandas", "pyarrow", "seaborn", "scikit-learn", "torch==2.13.0")
+APPLIED = ("pandas", "pyarrow", "seaborn", "scikit-learn", "torch==2.16.0")
 DOCSTRINGS = ("mkdocstrings", "mkdocstrings-python")
 _HOOK = '''"""A hook, as many sites have."""
 
@@ -31,7 +31,7 @@ def on_page_markdown(markdown, **_):
 '''
 PACKAGES = {
     "geomsan": (str(REPOSITORY),),
-    "zensical": ("zensical==0.1.6", *_CODE),
+    "zensical": ("zensical==0.1.9", *_CODE),
     "mkdocs": ("mkdocs", "mkdocs-material", *_CODE),
 }
 # How the paragraphs with computed numbers begin.

@@ -14,21 +14,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - {python: "3.11", stages: lint test ci-only}
-          - {python: "3.11", stages: same-bytes lowest}
-          - {python: "3.12", stages: test}
-          - {python: "3.13", stages: test}
-          - {python: "3.14", stages: test}
-          - {python: "3.15", stages: newest}
+        stages: [lint test, ci-only, same-bytes lowest]
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           cache: pip
       - if: contains(matrix.stages, 'ci-only')
         uses: mamba-org/setup-micromamba@v2
+      - if: contains(matrix.stages, 'ci-only')
+        uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - run: .ci/run ${{ matrix.stages }}
 
   site:
@@ -39,7 +37,7 @@ jobs:
           fetch-depth: 2
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
       - name: Summarise what a reader would see change
         if: github.event_name == 'pull_request'

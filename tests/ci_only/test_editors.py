@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -137,6 +138,8 @@ def code_server(book, folder):
     (folder / "User/settings.json").write_text(json.dumps(settings))
     command = ["code-server", "--user-data-dir", folder, "--extensions-dir", folder / "extensions"]
     environment = book.environment() | {"EXTENSIONS_GALLERY": "{}"}
+    # It runs only on the Node that is installed beside it.
+    environment["PATH"] = os.path.dirname(shutil.which("code-server")) + ":" + environment["PATH"]
     vsix = REPOSITORY / "dist/geomsan.vsix"
     subprocess.run([*command, "--install-extension", vsix], env=environment, check=True)
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy"]
