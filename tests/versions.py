@@ -10,4 +10,5 @@ def at_least(package, release):
 
 
 HAS_INTERACTIVE = at_least("markdown-exec", "1.13")
+HAS_SHELL_SESSIONS = HAS_RANGES = HAS_SWITCH = at_least("markdown-exec", "1.15")
 SOURCE_BLOCK = "block" if at_least("markdown-exec", "1.12.3") else "material-block"

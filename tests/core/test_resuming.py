@@ -14,6 +14,7 @@ from geomsan.model.program import Evaluate, Run, Setup
 from geomsan.running.forking.shelf import MOST_CHECKPOINTS
 from geomsan.running.runner import Cancelled, Runner
 from support import block, wait_until
+from versions import HAS_SHELL_SESSIONS
 from watching_support import on_both_paths, project_at
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
@@ -123,6 +124,18 @@ def test_a_library_that_is_no_longer_imported_is_not_felt(runner, tmp_path):
     run(runner, tmp_path, [SLOW, "import joblib"])
     result = run(runner, tmp_path, [SLOW, "import sys; print('joblib' in sys.modules)"])
     assert result.pages[0].outcomes[1].text == "False\n"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not HAS_SHELL_SESSIONS, reason="it needs markdown-exec 1.15")
+def test_a_page_goes_on_only_from_above_a_live_shell(runner, tmp_path, capfd):
+    setup = Setup(str(tmp_path), str(tmp_path), 30, (), True)
+    top = Run(0, "python", SLOW), Run(1, "sh", "n=1; sleep 0.5", "s")
+    for step in (1, 2, 3):
+        job = ((*top, Run(2, "sh", f"n=$((n + {step})); echo $n", "s")),)
+        ((_, result),) = runner.run(setup, [job], [["page.md"]])
+        assert result.pages[0].outcomes[2].text == f"{1 + step}\n"
+    assert capfd.readouterr().err.count("<slow>") == 1
 
 
 def test_checkpoints_are_bounded(runner, tmp_path):

@@ -15,7 +15,7 @@ from geomsan.checking.sharing import Footprint
 from geomsan.checking.turns import Turns, looks_unrepeatable
 from geomsan.model.dependencies import Dependencies
 from geomsan.model.findings import Finding
-from geomsan.model.page import Page
+from geomsan.model.page import Page, SessionKey
 from geomsan.model.program import Explore, Job, Program, Setup, is_opening_of
 from geomsan.model.results import JobResult, PageResult
 from geomsan.model.settings import Settings
@@ -52,7 +52,7 @@ class Evaluator:
         self._has_written = False
         self.plans: dict[str, Plan] = {}
         self._order: dict[str, int] = {}
-        self._users: dict[str, set[str]] = {}  # The pages of each session.
+        self._users: dict[SessionKey, set[str]] = {}  # The pages of each session.
         self.dependencies: dict[str, Dependencies] = {}  # By the first page of each group.
         self._require_ties: dict[str, bool] = {}
         self._checked: dict[str, Checked] = {}
@@ -267,7 +267,7 @@ class Evaluator:
 
     def group_of(self, name: str) -> list[str]:
         """The page and those it shares a session with, however indirectly, in running order."""
-        members, sessions = {name}, set[str]()
+        members, sessions = {name}, set[SessionKey]()
         unvisited = [name]
         while unvisited:
             for session in self.plans[unvisited.pop()].page.sessions - sessions:

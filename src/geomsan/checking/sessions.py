@@ -17,11 +17,12 @@ def with_order_explained(checked: Checked, in_order: Iterable[Page]) -> list[Fin
     if not (checked.findings and page.sessions):
         return checked.findings
     later = list(dropwhile(lambda other: other.path != page.path, in_order))[1:]
+    shared = {key for key in page.sessions if key[0] == "python"}
 
     def explained(finding: Finding) -> Finding:
         missing = _MISSING.search(finding.message)
         for other in later if missing else ():
-            for block in (block for block in other.blocks if block.session in page.sessions):
+            for block in (b for b in other.blocks if b.session_key in shared):
                 if missing and missing[1] in names.changed(
                     names.parsed(block.code, block.language)
                 ):

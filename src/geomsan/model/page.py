@@ -10,7 +10,7 @@ from geomsan.model.cells import Cell
 from geomsan.model.codes import Code
 from geomsan.model.constructs import Construct
 from geomsan.model.findings import Finding, Place, Summary
-from geomsan.model.languages import DRAWN_LANGUAGES, PYTHON_LANGUAGES
+from geomsan.model.languages import DRAWN_LANGUAGES, PYTHON_LANGUAGES, shell_session
 from geomsan.model.source import Source
 from geomsan.model.tied import TableCell, Tied
 
@@ -18,6 +18,7 @@ type TieMode = Literal["=", "==", "~", "?", "@", "-"]
 type Span = tuple[int, int]
 type Splice = tuple[int, int, str]  # A span, and the text that takes its place.
 type SliderValue = int | float | str
+type SessionKey = tuple[str, str]  # The program that keeps a session, and its name.
 
 # Validated options hold this key if the fence is markdown-exec's.
 EXECUTED = "geomsan-executed"
@@ -86,7 +87,14 @@ class Block(NamedTuple):
 
     @property
     def session(self) -> str:
-        return str(self.options["session"]) if self.language in PYTHON_LANGUAGES else ""
+        return self.session_key[1] if self.session_key else ""
+
+    @property
+    def session_key(self) -> SessionKey | None:
+        name = str(self.options["session"])
+        if name and self.language in PYTHON_LANGUAGES:
+            return "python", name
+        return shell_session(self.language, name)
 
 
 class Variable(NamedTuple):
@@ -148,8 +156,8 @@ class Page:
         return bool(self.ties or self.tied or self.regions or self.blocks)
 
     @property
-    def sessions(self) -> set[str]:
-        return {block.session for block in self.blocks} - {""}
+    def sessions(self) -> set[SessionKey]:
+        return {key for block in self.blocks if (key := block.session_key)}
 
     def printer(self, kept: Tied) -> int | None:
         """The index of the nearest executed block above."""

@@ -80,7 +80,7 @@ class Provenance:
         for index, region in enumerate(page.regions):
             for variable in region.variables:
                 slider = Slider(index, variable.name), Statement(code=variable.label), self._page
-                for session in {"", *page.sessions}:
+                for session in {"", *(name for _, name in page.sessions)}:
                     moment = _Moment((region.start, 0), index, (session,))
                     self._page.add(Maker(*slider, moment), {variable.name})
         for index, block in enumerate(page.blocks):

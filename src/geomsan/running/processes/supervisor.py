@@ -20,7 +20,7 @@ type Send = Callable[[Any], None]
 DONE, RESTART_CLOCK, BUFFERS_OUTPUT, STREAMS_OUTPUT = "done", "restart", "buffers", "streams"
 
 TOO_MUCH_OUTPUT = "the code prints more than {:,} bytes"
-_JOURNAL = ".journal"
+_JOURNAL, _SHELL_OUTPUT = ".journal", ".shell"
 _serial = itertools.count()
 _TICK = 0.1
 _FLOOD = 4 * limits.HTML_OUTPUT_BYTES
@@ -64,6 +64,7 @@ class Line:
         os.dup2(descriptor, 1)
         os.close(descriptor)
         self._pipe = pipe
+        self.shell_output = output + _SHELL_OUTPUT  # What a session's shell prints goes here.
         self._journal = open(output + _JOURNAL, "wb")  # noqa: SIM115 - Open until the process ends.
         self._journal.write(sent)
         self._journal.flush()
@@ -142,7 +143,7 @@ class _Child:
             return (
                 f"timed out: the page ran for more than {self.timeout:g} s (the `timeout` option)"
             )
-        printed = os.path.getsize(self.output) if os.path.exists(self.output) else 0
+        printed = _size(self.output) + _size(self.output + _SHELL_OUTPUT)
         if self.memory_before is not None:
             printed += self.memory() - self.memory_before
         return TOO_MUCH_OUTPUT.format(limits.HTML_OUTPUT_BYTES) if printed > _FLOOD else None
@@ -163,10 +164,16 @@ class _Child:
         with suppress(OSError, EOFError, pickle.UnpicklingError), open(journal, "rb") as file:
             while True:
                 found.append(pickle.load(file))
-        for path in (self.output, journal):
+        for path in (self.output, self.output + _SHELL_OUTPUT, journal):
             with suppress(OSError):
                 os.remove(path)
         return found
+
+
+def _size(path: str) -> int:
+    with suppress(OSError):
+        return os.path.getsize(path)
+    return 0
 
 
 def _death(code: int | None) -> str:

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import Any, NoReturn
 
+from geomsan.model.languages import PYTHON_LANGUAGES
 from geomsan.model.program import Run
 from geomsan.patches import exec_blocks
 from geomsan.running.watching.tracking import BLOCK_FILE, Tracker
@@ -56,13 +57,15 @@ class MarkdownExec:
         """What markdown-exec captured itself: a shell's output, or an interactive transcript."""
         self._running = self.namespace(page, block.session), page, block
         folder = os.getcwd()
+        # Only Python shares a page's session: a shell block without one gets a new shell.
+        default = _PAGE_SESSION.format(page) if block.language in PYTHON_LANGUAGES else None
         try:
             # With `html`, the output comes back as it is, and no Markdown instance is needed.
             output = self._formatters[block.language](
                 code=block.code,
                 md=None,
                 html=True,
-                session=block.session or _PAGE_SESSION.format(page),
+                session=block.session or default,
                 interactive=block.interactive,
                 returncode=block.returncode,
                 workdir=block.workdir and os.path.join(folder, block.workdir),

@@ -7,6 +7,7 @@ from geomsan.patches import joblib_memory
 from geomsan.running.steps.adapter import MarkdownExec
 from geomsan.running.steps.displays import Displays
 from geomsan.running.steps.figures import Figures
+from geomsan.running.steps.shells import Shells
 from geomsan.running.watching.chance import Chance
 from geomsan.running.watching.events import AuditEvents
 from geomsan.running.watching.tracking import Tracker
@@ -19,6 +20,7 @@ class Instruments:
         self.tracker = Tracker(root, {})
         self.events = AuditEvents(self.tracker)
         self.exec = MarkdownExec(self.tracker)
+        self.shells = Shells()
         self.chance = Chance(self.tracker)
         self.figures = Figures(self.tracker)
         self.displays = Displays(self.tracker, self.figures)

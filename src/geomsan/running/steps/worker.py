@@ -134,6 +134,7 @@ class Worker:
             self.send(Finished(self.page, step.key, outcome))
 
     def finish(self) -> None:
+        self.tools.shells.end()
         if self.tracker.has_written:  # Files left open are flushed as their objects go.
             self.tools.exec.forget()
             gc.collect()
@@ -173,7 +174,11 @@ class Worker:
             self.session = block.session
             if self.depends_on_failure(block.code, block.language):
                 return Skipped()
+        elif refusal := self.tools.shells.refusal(block):
+            return Failure(refusal)
         else:
+            if block.session:  # Its code goes down a pipe, where the kernel does not show it.
+                self.tracker.tell("scan", block.code)
             self.send(supervisor.BUFFERS_OUTPUT)
         limit = limits.HTML_OUTPUT_BYTES if block.html else limits.BLOCK_OUTPUT_BYTES
         self.capture.begin(limit)
@@ -272,6 +277,7 @@ class Worker:
         self.send, self.pid = send, os.getpid()
         start_method.choose(self.start_method)
         random.setstate(random_state)  # Python reseeds it at every fork.
+        self.tools.shells.enter_position()
         sessions = {step.session for step in region.steps if isinstance(step, Run)}
         for session in {"", self.session, *sessions}:
             self.tools.exec.namespace(self.page, session).update(region.positions[position])

@@ -145,7 +145,8 @@ class Ledger:
         self.look("content", path)
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT):
             self.write(path, replaces=False)
-        if path.endswith(".sql"):
+        # Python may hand a script to native code, or to another program's standard input.
+        if path.endswith(hints.SCRIPTS) and not path.endswith(".py"):
             self.scan_file(path)
 
     def _behind_own_link(self, path: str) -> str:
