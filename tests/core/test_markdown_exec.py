@@ -9,10 +9,12 @@ import pytest
 
 from geomsan.hosts.mkdocs.markdown_setup import LANGUAGES
 from support import Project, block
-from versions import HAS_INTERACTIVE, SOURCE_BLOCK
+from versions import HAS_INTERACTIVE, HAS_RANGES, HAS_SWITCH, SOURCE_BLOCK
 
 INTERACTIVE = block(">>> print(1, 2)\n>>> 'a' * 2\n>>> x = 1", 'interactive="on"', "pycon")
 PRINTS = "print('## Title\\n\\n*text* [link](#title)')\nsecret = 1  # markdown-exec: hide"
+RANGES = "a = 1\nb = 2  # §start\nc = 3\n# §start\nd = 4  # §end\ne = 5\n# §end\n# §start\nf = 6"
+RANGES = RANGES.replace("§", "markdown-exec: hide-")
 SOURCES = ["above", "below", SOURCE_BLOCK, "tabbed-left", "tabbed-right", "console"]
 OPTIONS = [
     *(f'source="{source}"' for source in SOURCES),
@@ -51,6 +53,15 @@ PAGES = [
     block("$ echo a\npasted\n$ echo b", 'source="console"', "console"),
     block("$ echo a\npasted", 'source="above" result="text"', "console"),
     block(">>> for n in (1, 2):\n...     print(n)\npasted", 'source="console"', "pycon"),
+    # Each shell has its own sessions, and a block without one starts afresh.
+    block("n=1; cd docs; f() { echo $n ${PWD##*/}; }", 'session="s"', "bash")
+    + block("n=2", 'session="s"', "sh")
+    + block("n=3", language="bash")
+    + block("echo n$n", language="bash"),
+    block("$ echo n$n", 'session="s" source="console"', "console")
+    + block("echo n$n; type f; exit 3", 'session="s" returncode="3" result="text"', "bash")
+    + block("echo n$n $COLUMNS ${PWD##*/}", 'session="s" workdir="parts" width="33"', "bash"),
+    *([block(RANGES, 'source="above"')] if HAS_RANGES else []),
     *([INTERACTIVE] if HAS_INTERACTIVE else []),
     block("# Head\n\n*text*", 'source="tabbed-left"', "md"),
     '````markdown exec="1" source="above"\n' + block("print('nested')") + "````",
@@ -116,6 +127,28 @@ def test_its_languages_option_and_automatic_execution_are_honoured(project):
     assert project.build().status == 0
     assert "<p>42</p>" in project.html()
     assert "twemoji" not in project.html()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not HAS_SWITCH, reason="it needs markdown-exec 1.15")
+def test_switching_markdown_exec_off_never_passes_unchecked(project):
+    project.configure(
+        plugins=["geomsan", {"markdown-exec": {"enabled": False}}],
+        markdown_extensions=["pymdownx.superfences"],
+    )
+    project.write({"docs/index.md": block("x = len('secret')") + "[6]{= x}"})
+    assert project.build().status == 0
+    assert "secret" not in project.html()
+    site = project.site_bytes()
+
+    project.env["MARKDOWN_EXEC_ENABLED"] = "no"
+    for result in (project.build(), project.check(), project.pytest()):
+        assert result.status != 0
+        assert "MARKDOWN_EXEC_ENABLED turns execution off" in result.output
+    assert project.site_bytes() == site
+
+    project.env["MARKDOWN_EXEC_ENABLED"] = "yes"
+    assert project.replace("docs/index.md", "[6]", "[7]").check().findings[0][3] == "drift"
 
 
 @pytest.mark.skipif(HAS_INTERACTIVE, reason="for the lowest markdown-exec")

@@ -1,5 +1,6 @@
 """What SuperFences calls for markdown-exec's languages, and for the stubs of checked blocks."""
 
+import os
 from typing import Any
 
 lazy from markdown import Markdown
@@ -11,6 +12,7 @@ lazy from geomsan.render.stubs import block_for
 
 # The languages of the fences that stand for a checked block, and for ready HTML.
 STUB, INSET = "geomsan-block", "geomsan-inset"
+SWITCH = "MARKDOWN_EXEC_ENABLED"
 
 
 def fence_entries(languages: list[str]) -> list[dict[str, Any]]:
@@ -21,6 +23,12 @@ def fence_entries(languages: list[str]) -> list[dict[str, Any]]:
     ]
     stubs = {STUB: _stored_block, INSET: _inset}
     return [*entries, *({"name": name, "class": name, "format": f} for name, f in stubs.items())]
+
+
+def is_switched_off() -> bool:
+    """Whether markdown-exec would take no block, as its variable has it do from release 1.15."""
+    unused: Any = None
+    return SWITCH in os.environ and not validator("python", {"exec": "on"}, {}, {}, unused)
 
 
 def _inset(stub: str, *_: Any, **__: Any) -> str:

@@ -141,7 +141,8 @@ class DrivingPlugin[C: Config](BasePlugin):  # type: ignore[type-arg]
     @_LAST
     def _set_up_markdown(self, config: MkDocsConfig) -> None:
         if self.publication:
-            set_up_markdown(config, executes=self.build.settings.executes)
+            with plugin_errors():
+                set_up_markdown(config, executes=self.build.settings.executes)
             for plugin in our_plugins(config):
                 plugin.localise(config)
 

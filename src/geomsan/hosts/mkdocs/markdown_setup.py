@@ -4,8 +4,9 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from geomsan.model.findings import CannotRun
 from geomsan.model.languages import DRAWN_LANGUAGES, PYTHON_LANGUAGES
-from geomsan.render.fences import fence_entries
+from geomsan.render.fences import SWITCH, fence_entries, is_switched_off
 
 _EXTENSIONS = (
     "geomsan.render.extension:GeomsanExtension",
@@ -25,6 +26,11 @@ def add_fences(config: MkDocsConfig) -> None:
 
 def set_up_markdown(config: MkDocsConfig, *, executes: bool) -> None:
     """Once every other plugin has had its say."""
+    if executes and is_switched_off():  # Hidden blocks would be published, and no tie checked.
+        raise CannotRun(
+            f"{SWITCH} turns execution off, and nothing can be checked without it; "
+            "unset it, or disable the geomsan plugin too"
+        )
     extensions = config.markdown_extensions
     fences = _custom_fences(config)
     if "pymdownx.extra" not in extensions and _FENCES not in extensions:
