@@ -241,6 +241,14 @@ def test_figures_are_sketched_and_the_summary_fits():
 
 
 @pytest.mark.slow
+def test_a_tie_in_a_hidden_range_is_not_listed(project):
+    code = "x = 11  # [11]{= x}\n# markdown-exec: hide-start\nsecret = 11  # [11]{= secret}"
+    commit(project.write({"docs/a.md": block(code, 'source="above"')}).root)
+    said = project.replace("docs/a.md", "11", "22").geomsan("diff").stdout
+    assert ("22" in said, "secret" in said) == (True, False), said
+
+
+@pytest.mark.slow
 def test_kept_output_of_a_hidden_cell_is_listed(project):
     jupyter = {"remove_tag_config": {"remove_all_outputs_tags": ["hide"]}}
     project.configure(plugins=["geomsan", {"mkdocs-jupyter": jupyter}])

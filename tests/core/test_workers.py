@@ -110,10 +110,13 @@ def test_the_tie_that_disturbs_is_blamed(tmp_path, start):
 
 def test_settings_last_and_tracebacks_keep_secrets(tmp_path):
     secret = "def f():\n    return int(\n        'hunter' * None,\n    )  # markdown-exec: hide\n"
+    secret += "# markdown-exec: hide-start\ndef g():\n    return -'hunter'\n"
     report = """
         import json, logging, sys, traceback, secret
         logging.basicConfig(stream=sys.stdout, format="%(pathname)s")
-        for call in (secret.f, lambda: json.loads(""), lambda: open(secret.__file__ + "x")):
+        for call in (
+            secret.f, secret.g, lambda: json.loads(""), lambda: open(secret.__file__ + "x")
+        ):
             try:
                 call()
             except Exception:

@@ -12,7 +12,11 @@ PAGE = (
     "# 제목 {#own}\n\n"
     + block("import random\nfrom shapes.area import SIDE\nrng = random.Random(0)\nx = 1")
     + block(f"print('key-1'){HIDE}\nunused = 'key-2'{HIDE}\nprint(SIDE)", 'source="above"')
-    + block(">>> y = 0.95\n>>> print(y)\n0.1", language="pycon")
+    + block(f"{HIDE}-start\nprint('key-7')  # [5]{{= len('key-8')}}".strip())
+    + block(
+        f">>> y = 0.95\n{HIDE}-start\n>>> print('key-9')\n{HIDE}-end\n>>> print(y)\n0.1",
+        language="pycon",
+    )
     + """\
 **[95%]{= y}**가 [맞고 [1]{== x}]{? x} `[1]{= code}` <!-- aside --> \\(a_[1]{= x}\\) [@eq-a]를.[^n]
 [other](other.md#top) [web](https://example.org/a)
@@ -66,6 +70,7 @@ WITHHELD = {
     "included": block('--8<-- "private.txt"'),
     "module": block("import private"),
     "snippet": block("import secretive"),
+    "section": block('--8<-- "snippets/ranged.py:2:2"'),
     "linked": block("import linked"),
     "linked-data": block("open('snippets/linked.py').read()"),
     "linked-include": block('--8<-- "snippets/linked.py"'),
@@ -88,6 +93,7 @@ def built(tmp_path_factory):
         "private.txt": "'key-3'",
         "private.py": "'key-4'",
         "snippets/secretive.py": f"key = 'key-5'{HIDE}",
+        "snippets/ranged.py": f"{HIDE}-start\nkey = 'key-0'\n",
         "snippets/unused.py": "'key-6'",
         "snippets/shapes/__init__.py": "",
         "snippets/shapes/area.py": "SIDE = open('snippets/side.txt').read()",

@@ -11,6 +11,7 @@ from geomsan.book.labels import labels_for
 from support import block
 
 HIDE = "  # markdown-exec: hide"
+START, END = f"{HIDE}-start", f"{HIDE}-end"
 LIGHT = {"name": "mkdocs", "highlightjs": False}
 
 FILES = {
@@ -18,7 +19,15 @@ FILES = {
     "private/linked.py": "linked = len('NEVER_linked')\n",
     "snippets/part.py": "part = len('FULL_part')\n",
     "snippets/needed.py": "FULL_snippet = 4\nfour = FULL_snippet\n",
-    "snippets/public.py": f"keys = [\n    'NEVER_a',{HIDE}\n    'NEVER_b',\n]\nsix = 6\n",
+    "snippets/public.py": f"keys = [\n    'NEVER_a',{HIDE}\n    'NEVER_b',\n]\nsix = 6\n"
+    + f"{START}\n# --8<-- [start:in]\ninner = len('NEVER_c')\n# --8<-- [end:in]\n{END}\n"
+    + f"{START}\nNEVER_unclosed = 1\n",
+    "docs/ranges.md": block('--8<-- "snippets/public.py:in"\nouter = inner')
+    + block(f"a = 1\n{START}\nb = len('NEVER_d')\n{END}\nc = b")
+    + block(f"d = 1\n{START}\ne = len('NEVER_e')  # [7]{{= len('NEVER_f')}}", 'source="above"')
+    + block(f"{START}\n>>> f = len('NEVER_g')\n{END}\n>>> g = f", 'source="above"', "pycon")
+    + block(f"$ : {START}\n$ : NEVER_h\n$ : {END}\n$ echo", 'source="console"', "console")
+    + "[7]{= outer} [7]{= inner} [7]{= b} [7]{= c} [7]{= e} [7]{= g}",
     "docs/index.md": block(
         "password = 'FULL_password'; pay = 52318\nfrom needed import four\nfrom public import six\n"
         f"login = dict(\n    user='NEVER_user',\n    key='NEVER_key',{HIDE}\n)"
@@ -91,6 +100,24 @@ def test_what_a_hook_puts_in_a_hidden_block_stays_unpublished(project):
 )
 def test_a_mark_hides_its_whole_statement(language, code, left):
     assert without_hidden(code.replace("§", HIDE), language) == left
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "left"),
+    [
+        ("python", "a\n<\nc\n\nd\n>\nb", "a\nb"),
+        ("python", "a\nc<\nd>\nb", "a\nb"),
+        ("python", "a\n<\nc\nd", "a"),
+        ("python", "a\n>\nb", "a\nb"),
+        ("python", "<\nc\n<\nd\n>\nb\n>", "b"),
+        ("python", "c = [\n<\n1,\n>\n2]\nb", "b"),
+        ("python", "<\ndef f():\n>\n  c\nb", "b"),
+        ("python", "def f():\n<\n  c\n\n>\n  b", "def f():\n  b"),
+        ("bash", "<\ncurl \\\n  -u key> \\\n  url\nb", "b"),
+    ],
+)
+def test_a_range_hides_each_statement_that_it_touches(language, code, left):
+    assert without_hidden(code.replace("<", START).replace(">", END), language) == left
 
 
 def test_a_tie_in_a_blocks_options_or_a_label_is_a_finding(project):

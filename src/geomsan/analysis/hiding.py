@@ -1,10 +1,11 @@
-"""Which lines `markdown-exec: hide` keeps out of the code that geomsan lists."""
+"""Which lines `markdown-exec: hide` and its ranges keep out of the code that geomsan lists."""
 
 import ast
 from collections.abc import Iterator, Set
 
 from geomsan.analysis import names
-from geomsan.model.languages import HIDE, PROMPTS, PYTHON_LANGUAGES
+from geomsan.model.languages import HIDE, HIDE_END, HIDE_START, PROMPTS, PYTHON_LANGUAGES
+lazy from geomsan.model.page import Page
 
 
 def hidden_lines(code: str, language: str = "python", also: Set[int] = frozenset()) -> set[int]:
@@ -13,7 +14,8 @@ def hidden_lines(code: str, language: str = "python", also: Set[int] = frozenset
     A mark in the body of a `def` or a `for` hides the statement there; one on its head hides all.
     """
     lines = code.split("\n")
-    marked = {number for number, line in enumerate(lines, 1) if HIDE in line}.union(also)
+    marked = {number for number, line in enumerate(lines, 1) if HIDE in line}
+    marked = marked.union(also, within_ranges(lines) if marked else ())
     if not marked:
         return marked
     if language in PYTHON_LANGUAGES and (tree := names.parsed(code, language)).body:
@@ -35,6 +37,32 @@ def hidden_lines(code: str, language: str = "python", also: Set[int] = frozenset
 def without_hidden(code: str, language: str = "python") -> str:
     hidden = hidden_lines(code, language)
     return "\n".join(line for n, line in enumerate(code.split("\n"), 1) if n not in hidden)
+
+
+def hidden_in_file(code: str, file_name: str) -> set[int]:
+    is_python = file_name.lower().endswith((".py", ".pyi", ".pyw", ".ipy"))
+    return hidden_lines(code, "python" if is_python else "text")
+
+
+def within_ranges(lines: list[str]) -> set[int]:
+    """The 1-based lines between a range's marks. Ranges do not nest, and may run to the end."""
+    found, is_open = set(), False
+    for number, line in enumerate(lines, 1):
+        if HIDE_START in line or HIDE_END in line:
+            is_open = HIDE_START in line
+        elif is_open:
+            found.add(number)
+    return found
+
+
+def hidden_ties(page: Page) -> set[int]:
+    """The offsets of the ties in comments on hidden lines."""
+    found: set[int] = set()
+    line_of = page.source.line_index
+    for block in (block for block in page.blocks if block.ties):
+        lines, fence = hidden_lines(block.code, block.language), line_of(block.start)
+        found.update(tie.start for tie in block.ties if line_of(tie.start) - fence in lines)
+    return found
 
 
 def _span(node: ast.stmt) -> range:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from geomsan import numbers
+from geomsan.analysis.hiding import hidden_ties
 from geomsan.cache.fingerprints import digest
 from geomsan.checking.judge import Checked, usable_value
 from geomsan.comparing import shown
@@ -109,6 +110,7 @@ def _ties(checked: Checked, prose: str) -> Iterator[Item]:
     frame = blanked(words, [tie.span for tie in page.ties if tie.mode != "?"])
     edges = [0, *(found.end() for found in _SENTENCE_END.finditer(frame)), len(frame)]
     hidden = [block.span for block in page.blocks if not block.options["source"]]
+    unseen = hidden_ties(page)
     in_sentence = Counter[int]()
     previous = ""  # In a row of numbers, a tie's only landmark is its neighbour.
     for tie in page.ties:
@@ -116,6 +118,7 @@ def _ties(checked: Checked, prose: str) -> Iterator[Item]:
         if (
             tie.cell
             or tie.mode == "-"
+            or tie.start in unseen
             or (is_in_code and any(a <= tie.start < b for a, b in hidden))
         ):
             continue

@@ -11,6 +11,7 @@ lazy import markdown_exec
 lazy from markdown import Markdown
 lazy from markdown_exec import code_block
 
+from geomsan.analysis.hiding import within_ranges
 from geomsan.checking.reporters import finding_text
 from geomsan.model.findings import Finding
 from geomsan.model.languages import PROMPTS
@@ -137,16 +138,19 @@ def figures_html(block: Block, figures: tuple[Figure, ...], number: int) -> str:
     return "".join(figure_html(f, alt, f"g{number}-{index}-") for index, f in enumerate(figures))
 
 
-def _shown_source(block: Block) -> Callable[[str], tuple[str, str]] | None:
-    """A console's source is shown without the output that its author pasted in."""
-    lines = block.code.split("\n")
+def _shown_source(block: Block) -> Callable[[str], tuple[str, str]]:
+    """Without hidden ranges, or the output that a console's author pasted in."""
+    written = block.code.split("\n")
+    # markdown-exec knows no ranges before 1.15, nor one whose marks have no prompt.
+    hidden = within_ranges(written)
+    lines = [line for number, line in enumerate(written, 1) if number not in hidden]
     if block.language == "pycon" and not block.options["interactive"]:
         shown = "\n".join(line for line in lines if line.startswith(PROMPTS))
     elif block.language == "console":
         commands = "\n".join(line[2:] for line in lines if line.startswith(("$ ", "% ")))
-        shown = textwrap.indent(commands, lines[-1][:2])
+        shown = textwrap.indent(commands, written[-1][:2])
     else:
-        return None
+        shown = "\n".join(lines)
     return lambda code: (code, shown)
 
 

@@ -1,13 +1,12 @@
 """A page's blocks as cells that give the same results without geomsan."""
 
 import ast
-import re
 import symtable
 from collections.abc import Iterator, Sequence
 
 from geomsan.analysis import names
-from geomsan.analysis.hiding import hidden_lines, without_hidden
-from geomsan.model.languages import PYTHON_LANGUAGES
+from geomsan.analysis.hiding import hidden_lines, hidden_ties, without_hidden
+from geomsan.model.languages import HIDE, PROMPTS, PYTHON_LANGUAGES
 from geomsan.model.page import Block, Page, Region
 
 
@@ -49,15 +48,15 @@ def _quiet(code: str) -> str:
 def tie_lines(page: Page, blocks: Sequence[Block], label: str) -> dict[int, str]:
     """A line that prints each tie's value beside what the text says, by the tie's offset.
 
-    A tie that needs a hidden line is left out, as that line is.
+    A tie that needs a hidden line, or stands on one, is left out, as that line is.
     """
     hidden: set[str] = set()
     for block in blocks:
         lines = hidden_lines(block.code, block.language)
         for statement in names.parsed(block.code, block.language).body if lines else ():
             hidden |= names.changed(statement) if statement.lineno in lines else set()
-    printed = {}
-    for tie in (tie for tie in page.ties if tie.computed):
+    printed, unseen = {}, hidden_ties(page)
+    for tie in (tie for tie in page.ties if tie.computed and tie.start not in unseen):
         tree = names.parsed(f"({tie.expression}\n)")
         if tree.body and not names.read(tree) & hidden:
             code = ast.unparse(tree)
@@ -72,7 +71,9 @@ def tie_lines(page: Page, blocks: Sequence[Block], label: str) -> dict[int, str]
 
 
 def _without_prompts(code: str) -> str:
-    return "\n".join(re.findall(r"(?m)^(?:>>>|\.\.\.) (.*)", code))
+    """A range's mark may have no prompt, and then stays as a comment."""
+    lines = (line for line in code.split("\n") if line.startswith(PROMPTS) or HIDE in line)
+    return "\n".join(line[4:] if line.startswith(PROMPTS) else f"# {line}" for line in lines)
 
 
 def _require_dispensable(code: str, needed: set[str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urljoin
 
+from geomsan.analysis.hiding import hidden_lines
 from geomsan.book.book import Book, BookPage
 from geomsan.cache.fingerprints import ABSENT
 from geomsan.cache.store import Store
@@ -16,6 +17,7 @@ from geomsan.model.cells import OWN_KERNEL
 from geomsan.model.page import Page
 from geomsan.model.settings import Settings
 from geomsan.reading.files import relative_path
+from geomsan.render.origins.includes import private_lines, untraced_lines
 from geomsan.render.origins.snippets import is_inside_snippets
 lazy from geomsan.export.notebook.document import notebook_of
 
@@ -75,6 +77,10 @@ class Downloads:
         for path in [*needed, *_included_unseen(page)]:
             if not is_inside_snippets(self.settings, path):
                 raise NoDownload(f"it needs {path}, which is or leads outside {snippets}/")
+        for block in filter(is_python, page.blocks):
+            private = private_lines(page, block, self.settings) - untraced_lines(page, block)
+            if not private <= hidden_lines(block.code, block.language):
+                raise NoDownload("a hidden block includes lines that their snippet hides")
         return needed
 
     def _text(self, path: str) -> str:

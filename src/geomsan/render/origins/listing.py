@@ -9,7 +9,7 @@ lazy from pygments.lexers import find_lexer_class_for_filename
 lazy from pygments.lexers.python import PythonLexer
 lazy from pygments.lexers.special import TextLexer
 
-from geomsan.analysis.hiding import hidden_lines
+from geomsan.analysis.hiding import hidden_in_file
 
 
 def listing_html(code: str, file_name: str, anchor: str, hidden: Set[int] | None = None) -> str:
@@ -18,8 +18,7 @@ def listing_html(code: str, file_name: str, anchor: str, hidden: Set[int] | None
     The `hidden` lines are left out, and are by default those that the code marks.
     """
     if hidden is None:
-        is_python = file_name.lower().endswith((".py", ".pyi", ".pyw", ".ipy"))
-        hidden = hidden_lines(code, "python" if is_python else "text")
+        hidden = hidden_in_file(code, file_name)
     # Looking a lexer up by file name loads every installed plugin.
     lexer = PythonLexer if file_name.endswith(".py") else find_lexer_class_for_filename(file_name)
     coloured = highlight(code, (lexer or TextLexer)(stripnl=False), HtmlFormatter(nowrap=True))
