@@ -145,6 +145,7 @@ def test_switching_markdown_exec_off_never_passes_unchecked(project):
     for result in (project.build(), project.check(), project.pytest()):
         assert result.status != 0
         assert "MARKDOWN_EXEC_ENABLED turns execution off" in result.output
+        assert "geomsan: geomsan" not in result.output
     assert project.site_bytes() == site
 
     project.env["MARKDOWN_EXEC_ENABLED"] = "yes"

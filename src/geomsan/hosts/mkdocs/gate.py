@@ -102,7 +102,9 @@ class Gate:
             except Exception as error:  # A plugin's or a hook's, which would stop a build too.
                 is_explained = isinstance(error, MkDocsException)
                 cause = str(error) if is_explained else traceback.format_exc(limit=-3).strip()
-                raise CannotRun("\n".join([*warnings.messages, cause])) from error
+                message = "\n".join([*warnings.messages, cause])
+                # Our own plugin has named itself, and the command will too.
+                raise CannotRun(message.removeprefix("geomsan: ")) from error
 
     def _build_into(self, folder: str) -> Publication:
         config = load_config(str(self.configuration), site_dir=folder)
