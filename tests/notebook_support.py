@@ -1,6 +1,7 @@
 """Notebooks as their editors save them."""
 
 import json
+import sys
 import textwrap
 
 PLUGINS = ["geomsan", "mkdocs-jupyter"]
@@ -31,6 +32,13 @@ def notebook(*cells, editor="jupyter", kernel="python3", language="python"):
         "nbformat_minor": 4,
     }
     return EDITORS[editor](document)
+
+
+def install_kernel(project, name, python=sys.executable, **fields):
+    launch = [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec = {"argv": launch, "display_name": name, "language": "python"} | fields
+    project.write({f"jupyter/kernels/{name}/kernel.json": json.dumps(spec)})
+    project.env["JUPYTER_PATH"] = str(project.root / "jupyter")
 
 
 EDITORS = {

@@ -1,11 +1,9 @@
 """Cells run once, in ipykernel, through the cache; and what goes wrong in them is a finding."""
 
-import json
-import sys
 
 import pytest
 
-from notebook_support import PLUGINS, code, notebook, prose
+from notebook_support import PLUGINS, code, install_kernel, notebook, prose
 from support import Project
 
 # Each is a notebook of one cell, with the reason that it runs again, if it does.
@@ -147,14 +145,8 @@ def test_a_timeout_is_an_error(project):
 
 @pytest.mark.slow
 def test_other_kernels(project):
-    def install(name, **spec):
-        launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        spec = {"argv": launch, "display_name": name, "language": "python"} | spec
-        project.write({f"jupyter/kernels/{name}/kernel.json": json.dumps(spec)})
-
-    install("alias")
-    install("other", env={"PLACE": "elsewhere"})
-    project.env = {"JUPYTER_PATH": str(project.root / "jupyter")}
+    install_kernel(project, "alias")
+    install_kernel(project, "other", env={"PLACE": "elsewhere"})
     project.configure(plugins=PLUGINS)
     other = notebook(
         code("import os\nfrom fractions import Fraction\nfrom helper import value"),
