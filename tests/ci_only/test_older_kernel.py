@@ -1,6 +1,6 @@
 """Ties in a kernel of the oldest Python that we support, which is sent our code as text.
 
-OLDER_KERNEL_PYTHON names that interpreter. It has ipykernel and pandas, and no geomsan.
+OLDER_KERNEL_PYTHON names that interpreter. It has ipykernel and pandas.
 """
 
 import os

@@ -1,6 +1,5 @@
 """Cells run once, in ipykernel, through the cache; and what goes wrong in them is a finding."""
 
-
 import pytest
 
 from notebook_support import PLUGINS, code, install_kernel, notebook, prose

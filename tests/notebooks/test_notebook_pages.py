@@ -178,14 +178,18 @@ def test_display_options(project):
         assert ("Out[1]:" in project.html("a")) == prompts
 
 
-@pytest.mark.skipif(not at_least("mkdocs-jupyter", "0.26"), reason="we have the newest options")
+@pytest.mark.skipif(not at_least("mkdocs-jupyter", "0.27"), reason="we have the newest options")
 def test_the_stand_in_has_the_options_of_mkdocs_jupyter():
     from mkdocs_jupyter.plugin import Plugin
 
     from geomsan.hosts.mkdocs.jupyter import JupyterPlugin
 
     def options(plugin):
-        return {name: (option._type, option.default) for name, option in plugin.config_scheme}
+        facts = "_type", "choices", "default"
+        return {
+            name: [type(option), *(getattr(option, fact, None) for fact in facts)]
+            for name, option in plugin.config_scheme
+        }
 
     assert options(JupyterPlugin) == options(Plugin)
 

@@ -64,7 +64,7 @@ class _Formulas:
 def is_jupyters() -> bool:
     """Whether the text being converted was written for Jupyter: a notebook, or a display."""
     conversion = context.current()
-    return displays.converting.get() or bool(conversion and conversion.is_notebook)
+    return displays.converting.get() or bool(conversion and conversion.notebook)
 
 
 def register(

@@ -9,7 +9,7 @@ from geomsan.model.findings import Finding
 from geomsan.model.source import Line, file_lines
 
 if TYPE_CHECKING:
-    from geomsan.reading.notebooks.notebook import Notebook
+    from geomsan.reading.notebooks.notebook import Notebook, Options
 
 type Recipe = tuple[Sequence[str], Mapping[str, Any]]  # Markdown's extensions, and their options.
 
@@ -36,6 +36,10 @@ class Document(NamedTuple):
     @property
     def saved_lines(self) -> list[Line]:
         return self.notebook.lines if self.notebook else file_lines(self.path, self.text)
+
+    @property
+    def notebook_options(self) -> Options | None:
+        return self.notebook.options if self.notebook else None
 
     def requires_ties(self, default: bool) -> bool:
         nested = self.meta.get("geomsan")

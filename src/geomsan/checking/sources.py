@@ -43,7 +43,7 @@ class Sources:
             notebook = self.store.memo("notebook", key, lambda: read_notebook(path, text, options))
         whole = notebook.markdown if notebook else text
         # MkDocs would also take a cell's first line, such as "Note: …", for metadata.
-        has_none = notebook and not whole.startswith("---")
+        has_none = notebook and not notebook.has_front_matter
         markdown, meta = (whole, {}) if has_none else self.dialect.split(whole)
         above = whole.count("\n") - markdown.count("\n")
         return Document(path, text, markdown, meta, above, notebook=notebook)

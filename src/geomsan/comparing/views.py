@@ -220,9 +220,7 @@ def _parts(block: Block, outcome: Outcome) -> Iterator[Shown]:
             yield from shown.of_markdown(_with_values(output))
         yield from (shown.drawing(f.svg, alt or f.description) for f in output.figures)
     for display in (cell and cell.saved) or output.displays:
-        if not (
-            set(display.tags).isdisjoint(cell.hidden_outputs) if cell else display.kind != "stdout"
-        ):
+        if not (cell.shows(display) if cell else display.kind != "stdout"):
             continue  # A block's text is given above.
         if display.kind in LIBRARIES:
             described = alt or description(json.loads(display.data)) or "chart"

@@ -27,8 +27,13 @@ class Cell(NamedTuple):
     """What a notebook's code cell has that a fence does not."""
 
     kernel: Kernel
-    prompt: str  # Its execution count, or "" where prompts are hidden.
+    prompts: tuple[str, str]  # Its execution count, for its input and its result. "" hides one.
     shows_output: bool
-    hidden_outputs: tuple[str, ...]  # By their tags.
+    hidden_tags: tuple[str, ...]  # Of single outputs.
+    hidden_kinds: tuple[str, ...]  # Likewise.
     classes: str
     saved: tuple[Display, ...] | None  # What it shows without being run.
+
+    def shows(self, display: Display) -> bool:
+        is_hidden = display.kind in self.hidden_kinds or set(display.tags) & set(self.hidden_tags)
+        return self.shows_output and not is_hidden

@@ -18,21 +18,22 @@ _MAGIC = re.compile(r"^[ \t]*+(?:\w++ *+= *+)?[%!]|\?$", re.MULTILINE)
 def cell_html(block: Block, cell: Cell, outcome: Outcome, md: Markdown, number: int) -> str:
     classes = f" {escape(cell.classes)}" if cell.classes else ""
     parts = []
+    before_input, before_result = map(_prompt, ("In ", "Out"), cell.prompts, strict=True)
     if block.options["source"]:
         code = _highlighted(block, md)
-        parts.append(f'<div class="gs-cell-input{classes}">{_prompt("In ", cell)}{code}</div>')
+        parts.append(f'<div class="gs-cell-input{classes}">{before_input}{code}</div>')
     displays = cell.saved or (outcome.displays if isinstance(outcome, Output) else ())
-    for index, display in enumerate(displays if cell.shows_output else ()):
-        if set(display.tags).isdisjoint(cell.hidden_outputs):
+    for index, display in enumerate(displays):
+        if cell.shows(display):
             shown = display_html(display, block.options["extra"]["alt"], md, f"{number}-{index}")
-            prompt = _prompt("Out", cell) if display.is_result else ""
+            prompt = before_result if display.is_result else ""
             parts.append(f'<div class="gs-cell-output{classes}">{prompt}{shown}</div>')
     return f'<div class="gs-cell">{"".join(parts)}</div>'
 
 
-def _prompt(word: str, cell: Cell) -> str:
-    text = f"{word}[{escape(cell.prompt)}]:"
-    return f'<div class="gs-prompt" data-search-exclude="true">{text}</div>' if cell.prompt else ""
+def _prompt(word: str, count: str) -> str:
+    text = f"{word}[{escape(count)}]:"
+    return f'<div class="gs-prompt" data-search-exclude="true">{text}</div>' if count else ""
 
 
 def _highlighted(block: Block, md: Markdown) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from geomsan.checking.judge import Checked
     from geomsan.model.page import Page, Span, Tie
     from geomsan.model.results import Outcome
+    from geomsan.reading.notebooks.notebook import Options
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Conversion:
     checked: Checked
     markdown: str | None = None  # The text that `checked` was read from, until it is met.
     url: str = ""  # The page's, from the root of the site.
-    is_notebook: bool = False
+    notebook: Options | None = None
     findings: list[Finding] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # Findings that have yet to be placed.
     constructs: list[Placed] = field(default_factory=list)  # Of the fragments.

@@ -14,7 +14,7 @@ from geomsan.model.cells import Display
 from geomsan.model.patterns import deferred
 from geomsan.model.results import Figure
 from geomsan.reading.notebooks.charts import LIBRARIES
-from geomsan.reading.notebooks.displays import FIGURE, is_known
+from geomsan.reading.notebooks.displays import FIGURE, MERMAID, is_known
 from geomsan.render import context
 lazy from geomsan.model.source import file_lines
 lazy from geomsan.reading.notebooks.dialect import translated
@@ -45,6 +45,8 @@ def display_html(display: Display, alt: str, md: Markdown, name: str) -> str:
         return _RESERVED.sub("\ufffd", chart_html(LIBRARIES[kind], data, alt))
     if kind == "text/html":
         return with_plain_tables(data, name).strip()
+    if kind == MERMAID:
+        return f'<pre class="mermaid"><code>{escape(data.strip())}</code></pre>'
     if kind == "application/javascript":
         script = data.replace("</", r"<\/")
         # Jupyter gives a script the element of its output.

@@ -20,7 +20,9 @@ from geomsan.render.origins.snippets import HoldSnippetLinks, ReleaseSnippetLink
 from geomsan.render.prepare import prepare
 from geomsan.render.raw_ties import RawTies
 from geomsan.render.sliders.regions import ExploreExtension
+lazy from geomsan.reading.notebooks.notebook import Options
 lazy from geomsan.render.directives import Directives
+lazy from geomsan.render.mounted_links import MountedLinks
 
 _AUTOMATIC = [name.strip() for name in os.environ.get("MARKDOWN_EXEC_AUTO", "").split(",")]
 _DRAWN = "|".join(["tree", "pyodide", *map(re.escape, filter(None, _AUTOMATIC))])
@@ -117,16 +119,23 @@ def _read_as_jupyter(md: Markdown) -> None:
         blocks.register(ListIndentProcessor(md.parser), "indent", 90)
         blocks.register(OListProcessor(md.parser), "olist", 40)
         blocks.register(UListProcessor(md.parser), "ulist", 30)
-    if "markdown_block" not in blocks:
+
+
+def _adapt_to_notebook(md: Markdown, options: Options) -> None:
+    if options.has_jupyters_markdown:
+        _read_as_jupyter(md)
+    if "markdown_block" not in md.parser.blockprocessors:
         md.registerExtensions(["md_in_html"], {})
+    if options.mounts:
+        md.treeprocessors.register(MountedLinks(md), "geomsan_mounted_links", 0.4)
 
 
 class GeomsanExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         if conversion := context.current():
             md.geomsan_recipe = conversion.site.recipe  # type: ignore[attr-defined]
-            if conversion.is_notebook:
-                _read_as_jupyter(md)
+            if conversion.notebook:
+                _adapt_to_notebook(md, conversion.notebook)
         md.preprocessors.register(_Prepare(md), "geomsan", 32)
         md.treeprocessors.register(RawTies(md), "geomsan_raw_ties", 9)
         md.treeprocessors.register(HoldSnippetLinks(md), "geomsan_hold_links", 0.5)

@@ -31,6 +31,16 @@ def is_switched_off() -> bool:
     return SWITCH in os.environ and not validator("python", {"exec": "on"}, {}, {}, unused)
 
 
+def diagram_entry() -> dict[str, Any]:
+    """Jupyter draws a `mermaid` fence with no set-up, so a notebook's page does too."""
+    return {"name": "mermaid", "class": "mermaid", "validator": _is_jupyters}
+
+
+def _is_jupyters(*_: Any) -> bool:
+    conversion = context.current()
+    return bool(conversion and conversion.notebook and conversion.notebook.has_jupyters_markdown)
+
+
 def _inset(stub: str, *_: Any, **__: Any) -> str:
     conversion = context.current()
     assert conversion

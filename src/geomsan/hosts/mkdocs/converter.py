@@ -79,7 +79,7 @@ class Converter:
         """A generated page is named as if it stood in the docs folder."""
         root, docs = self.site.settings.root, self.config.docs_dir
         own = file.abs_src_path
-        if not own or file.generated_by or not own.startswith((root, docs)):
+        if not own or file.generated_by or not own.startswith((root, docs, *self.config.watch)):
             own = os.path.join(docs, file.src_uri)
         path, sources = relative_path(own, root), self.workspace.sources
         self._files[path] = file
@@ -230,8 +230,8 @@ class Converter:
 
     def _conversion(self, page: SitePage) -> Conversion:
         assert page.checked
-        markdown, is_notebook = page.document.markdown, bool(page.document.notebook)
-        return Conversion(self.site, page.checked, markdown, page.file.url, is_notebook)
+        markdown, options = page.document.markdown, page.document.notebook_options
+        return Conversion(self.site, page.checked, markdown, page.file.url, options)
 
     def _convert_and_keep(self, page: SitePage, conversion: Conversion) -> Converted:
         self._configure_markdown_exec()

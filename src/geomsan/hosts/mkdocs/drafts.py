@@ -100,7 +100,7 @@ class Drafts:
         if text == saved.text and not saved.fault:
             return saved, set()
         sources = self.build.workspace.sources
-        options = saved.notebook.options if saved.notebook else None
+        options = saved.notebook_options
         try:
             typed = sources.from_text(saved.path, text, options)
         except Unreadable as error:
@@ -155,8 +155,8 @@ class Drafts:
 
     def _converted(self, checked: Checked, markdown: str) -> Converted:
         build, own = self.build, self.saved[checked.page.path]
-        file, is_notebook = own.file, bool(own.document.notebook)
-        conversion = Conversion(build.converter.site, checked, markdown, file.url, is_notebook)
+        file, options = own.file, own.document.notebook_options
+        conversion = Conversion(build.converter.site, checked, markdown, file.url, options)
         with patches.current_file(build.config, file):
             return convert_ahead(conversion, file, build.config, build.files)
 

@@ -4,11 +4,12 @@ import os
 import posixpath
 import re
 import unicodedata
-from pathlib import Path, PurePath
+from functools import partial
+from html import escape
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin
 
-from mkdocs.config import Config, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
@@ -19,40 +20,35 @@ from mkdocs.utils import meta
 
 from geomsan.hosts.mkdocs.build import Build
 from geomsan.hosts.mkdocs.converter import NotebookFile
+from geomsan.hosts.mkdocs.jupyter_mounts import (
+    MountedFile,
+    mounted_files,
+    mounts_of,
+    refuse_collisions,
+)
+from geomsan.hosts.mkdocs.jupyter_options import (
+    JupyterConfig,
+    exporter_options,
+    matches,
+    options_of,
+    refuse_what_may_hide,
+)
 from geomsan.patches.mkdocs import replace_plugin, written_options
 from geomsan.reading.files import relative_path
-from geomsan.reading.notebooks.notebook import Options
+from geomsan.reading.notebooks.notebook import Mount, Notebook, Options
+from geomsan.render.mounted_links import as_published
 
 NAME = "mkdocs-jupyter"
 _STYLE = Path(__file__).parents[2] / "render" / "assets" / "notebook.css"
 _STYLE_URI = "assets/geomsan/notebook.css"
-_REQUIREJS = "https://cdnjs.cloudflare.com/ajax/libs/require.js/2.1.10/require.min.js"
-_IMAGE = re.compile(r"""(<img\b[^<>]*?\bsrc=["'])([^"':#?<>]++)(?=["'])""")
-
-
-class JupyterConfig(Config):
-    include = config_options.Type(list, default=["*.py", "*.ipynb", "*.md"])
-    ignore = config_options.Type(list, default=[])
-    execute_ignore = config_options.Type(list, default=[])
-    kernel_name = config_options.Type(str, default="")
-    include_source = config_options.Type(bool, default=False)
-    data_files = config_options.Type(dict, default={})
-    ignore_h1_titles = config_options.Type(bool, default=False)
-    toc_depth = config_options.Type(int, default=6)
-    show_input = config_options.Type(bool, default=True)
-    no_input = config_options.Type(bool, default=False)
-    no_prompt = config_options.Type(bool, default=False)
-    remove_tag_config = config_options.Type(dict, default={})
-    highlight_extra_classes = config_options.Type(str, default="")
-    include_requirejs = config_options.Type(bool, default=False)
-    # Unless these are written out, notebooks run and must not fail, whatever the defaults say.
-    execute = config_options.Type(bool, default=False)
-    allow_errors = config_options.Type(bool, default=True)
-    # Accepted, and without effect: caching, colours and maths are the site's.
-    cache = config_options.Type(bool, default=True)
-    cache_dir = config_options.Type(str, default=".cache/mkdocs-jupyter")
-    theme = config_options.Type(str, default="")
-    custom_mathjax_url = config_options.Type(str, default="")
+_MERMAID = """<script type="module">
+import mermaid from "https://cdnjs.cloudflare.com/ajax/libs/mermaid/11.10.0/mermaid.esm.min.mjs";
+for (const pre of document.querySelectorAll("pre.mermaid:not([data-processed])"))
+  pre.textContent = pre.textContent;
+mermaid.run();
+</script>"""
+_DIAGRAM = re.compile(r"""<pre\b[^<>]*?\bclass="[^"]*?\bmermaid\b""")
+_ADDRESS = re.compile(r"""(<(\w++)[^<>]*?\s(?:src|href)=["'])([^"':#?<>]++)(?=["'#?])""")
 
 
 class _Copy(File):
@@ -64,23 +60,26 @@ class _Copy(File):
 
 class JupyterPlugin(BasePlugin[JupyterConfig]):
     build: Build
+    mounts: list[Mount]
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        how = self.build.settings.root, self.config.cache_dir, config
+        mounted = [file for mount in self.mounts for file in mounted_files(mount, *how)]
         result: list[File] = []
-        for file in files:
+        for file in [*files, *mounted]:
             path = file.abs_src_path
             result += self._files_of(file, path) if path and self._is_notebook(path) else [file]
+        refuse_collisions(result, {file.src_uri for file in mounted})
         if any(isinstance(file, NotebookFile) for file in result):
             result.append(File.generated(config, _STYLE_URI, abs_src_path=str(_STYLE)))
             config.extra_css[:0] = [_STYLE_URI] * (_STYLE_URI not in config.extra_css)
         return Files(result)
 
-    def _matches(self, path: str, option: str) -> bool:
-        return any(map(PurePath(path).match, self.config[option]))
-
     def _is_notebook(self, path: str) -> bool:
         is_kind = path.endswith((".ipynb", ".py")) or (path.endswith(".md") and _has_kernel(path))
-        return is_kind and self._matches(path, "include") and not self._matches(path, "ignore")
+        return (
+            is_kind and matches(path, self.config.include) and not matches(path, self.config.ignore)
+        )
 
     def _files_of(self, file: File, path: str) -> list[File]:
         options, root = self.config, self.build.settings.root
@@ -88,17 +87,12 @@ class JupyterPlugin(BasePlugin[JupyterConfig]):
         where = file.src_dir, file.dest_dir, file.use_directory_urls
         notebook = NotebookFile(uri, *where, inclusion=file.inclusion)
         notebook.abs_src_path, notebook.generated_by = path, file.generated_by
-        tags, written = options.remove_tag_config.items(), written_options(self)
-        notebook.options = Options(
-            folder=relative_path(os.path.dirname(path), root),
-            runs=written.get("execute", True) and not self._matches(path, "execute_ignore"),
-            allows_errors=written.get("allow_errors", False),
-            kernel_name=options.kernel_name,
-            shows_input=options.show_input and not options.no_input,
-            shows_prompts=not (options.no_prompt or options.no_input),
-            hiding_tags={key: (v,) if isinstance(v, str) else tuple(v or ()) for key, v in tags},
-            classes=options.highlight_extra_classes,
-        )
+        folder = relative_path(os.path.dirname(path), root)
+        notebook.options = options_of(path, folder, options, written_options(self))
+        if isinstance(file, MountedFile):
+            docs = Mount(relative_path(self.build.config.docs_dir, root), ".")
+            notebook.options = notebook.options._replace(mounts=(file.mount, docs, *self.mounts))
+            notebook.edit_uri = file.edit_uri
         excluded = self.build.config.exclude_docs, self.build.config.draft_docs
         if file.inclusion.is_excluded() or any(spec and spec.match_file(uri) for spec in excluded):
             return [notebook]
@@ -129,14 +123,25 @@ class JupyterPlugin(BasePlugin[JupyterConfig]):
         notebook = self.build.converter.pages[page.file.src_uri].document.notebook
         if not notebook:
             return html
-        if self.config.ignore_h1_titles:
-            page._title_from_render = None
-        elif page._title_from_render and "title" not in page.meta:
-            page.title = page._title_from_render
+        self._set_title(page, notebook)
         page.toc = TableOfContents(_down_to(self.config.toc_depth, list(page.toc)))
-        html = _IMAGE.sub(lambda tag: tag[1] + _image_url(tag[2], page.file, files), html)
-        script = f'<script src="{_REQUIREJS}"></script>' * self.config.include_requirejs
-        return script + notebook.with_attachments(html)
+        where = page.file, files, notebook.options, self.build.settings.root
+        html = _ADDRESS.sub(partial(_resolved, *where), html)
+        if self.config.include_requirejs:
+            source = escape(exporter_options(self.config)["require_js_url"])
+            html = f'<script src="{source}"></script>{html}'
+        if config.theme.name != "material" and _DIAGRAM.search(html):  # Material has its own.
+            html += _MERMAID
+        return notebook.with_attachments(html)
+
+    def _set_title(self, page: Page, notebook: Notebook) -> None:
+        """The heading may stand below code. In a plain notebook it even goes before `nav`."""
+        first = next((heading.title for heading in page.toc if heading.level == 1), None)
+        title = None if self.config.ignore_h1_titles else page._title_from_render or first
+        page._title_from_render = title
+        is_plain = notebook.options.has_jupyters_markdown and not notebook.has_front_matter
+        if title and is_plain and "title" not in page.meta:
+            page.title = title
 
 
 def _has_kernel(path: str) -> bool:
@@ -158,15 +163,20 @@ def _down_to(depth: int, headings: list[AnchorLink]) -> list[AnchorLink]:
     return [heading for heading in headings if heading.level <= depth]
 
 
-def _image_url(url: str, page: File, files: Files) -> str:
-    """In Jupyter `<img src>` starts from the notebook's folder, and MkDocs leaves HTML alone."""
+def _resolved(page: File, files: Files, options: Options, root: str, tag: re.Match[str]) -> str:
+    """In Jupyter an address starts from the notebook's folder, and MkDocs leaves HTML alone."""
 
-    def found_from(uri: str) -> File | None:
-        path = posixpath.join(posixpath.dirname(uri), unquote(url))
+    def found(url: str, start: str) -> File | None:
+        path = posixpath.join(posixpath.dirname(start), unquote(url))
         return files.get_file_from_path(posixpath.normpath(path))
 
-    meant = None if found_from(page.dest_uri) else found_from(page.src_uri)
-    return meant.url_relative_to(page) if meant else url
+    opening, name, url = tag.groups()
+    if name != "img" and not options.mounts:  # As in mkdocs-jupyter.
+        return tag[0]
+    if (as_it_is := found(url, page.dest_uri)) and not as_it_is.is_documentation_page():
+        return tag[0]
+    meant = found(as_published(url, options, root), page.src_uri)
+    return opening + meant.url_relative_to(page) if meant else tag[0]
 
 
 def take_over(config: MkDocsConfig, build: Build) -> None:
@@ -174,6 +184,12 @@ def take_over(config: MkDocsConfig, build: Build) -> None:
     ours = theirs
     if not isinstance(theirs, JupyterPlugin):  # It was listed before geomsan.
         ours = JupyterPlugin()
-        ours.load_config(written_options(theirs))
+        # An older release lets the newer options through unchecked.
+        for name, error in ours.load_config(written_options(theirs), config.config_file_path)[0]:
+            raise PluginError(f"{NAME}'s option `{name}`: {error}")
         replace_plugin(config, NAME, ours)
-    ours.build = build
+    refuse_what_may_hide(ours.config)
+    root = build.settings.root
+    ours.build, ours.mounts = build, mounts_of(ours.config.notebook_dirs, root)
+    folders = (os.path.normpath(os.path.join(root, mount.folder)) for mount in ours.mounts)
+    config.watch = list(dict.fromkeys([*config.watch, *folders]))

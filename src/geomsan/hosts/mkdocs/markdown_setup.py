@@ -6,7 +6,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from geomsan.model.findings import CannotRun
 from geomsan.model.languages import DRAWN_LANGUAGES, PYTHON_LANGUAGES
-from geomsan.render.fences import SWITCH, fence_entries, is_switched_off
+from geomsan.render.fences import SWITCH, diagram_entry, fence_entries, is_switched_off
 
 _EXTENSIONS = (
     "geomsan.render.extension:GeomsanExtension",
@@ -38,6 +38,9 @@ def set_up_markdown(config: MkDocsConfig, *, executes: bool) -> None:
     extensions += [name for name in _EXTENSIONS if name not in extensions]
     if executes and not _has_maths(config):
         extensions.append(_FORMULAS)
+    has_diagrams = any(fence.get("name") == "mermaid" for fence in fences)
+    if executes and "mkdocs-jupyter" in config.plugins and not has_diagrams:
+        fences.append(diagram_entry())
     if not (executes and any(_owner(fence) == "markdown_exec" for fence in fences)):
         return
     # markdown-exec's own entries would run the author's code in the build's process.

@@ -26,7 +26,7 @@ _decode = json.JSONDecoder().raw_decode
 
 class SavedCell(NamedTuple):
     content: Json
-    lines: list[Line]  # Of its source; never empty.
+    lines: list[Line]  # Of its source.
 
 
 def read_cells(path: str, text: str) -> tuple[Json, list[SavedCell]]:

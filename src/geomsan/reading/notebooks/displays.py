@@ -10,12 +10,13 @@ from geomsan.model.cells import Display
 from geomsan.reading.notebooks.charts import LIBRARIES, PLOTLY, chart_in, loads_plotly
 
 FIGURE = "application/vnd.geomsan.figure"  # A pyplot figure: its SVG and its description.
+MERMAID = "text/vnd.mermaid"
 STREAMS = ("stdout", "stderr")
 # The first of these that an output has is shown. A widget, which needs a kernel, has none but text.
 PREFERRED = (
     *(FIGURE, "text/html", "text/markdown", "image/svg+xml", "text/latex", "image/png"),
-    *("image/jpeg", "image/gif", "image/webp", "application/javascript", "application/json"),
-    "text/plain",
+    *("image/jpeg", "image/gif", "image/webp", MERMAID, "application/javascript"),
+    *("application/json", "text/plain"),
 )
 
 

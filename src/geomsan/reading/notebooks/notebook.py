@@ -13,6 +13,7 @@ from geomsan.model.source import Line, Origin
 from geomsan.reading.notebooks.cells import Json, SavedCell, read_cells
 from geomsan.reading.notebooks.dialect import substituted, translated
 from geomsan.reading.notebooks.displays import joined, saved_displays
+from geomsan.reading.notebooks.front_matter import front_matter_in
 from geomsan.reading.tied.comments import read_comments
 
 ATTACHMENT = re.compile(r"attachment:[^()\"'<>\n]*[^()\"'<>\s]")
@@ -29,6 +30,11 @@ _BLOCK_OPTIONS: dict[str, Any] = {
 }
 
 
+class Mount(NamedTuple):
+    folder: str  # From the root of the project.
+    uri: str  # Where it stands in the site.
+
+
 class Options(NamedTuple):
     """How one notebook is run and shown."""
 
@@ -37,9 +43,16 @@ class Options(NamedTuple):
     allows_errors: bool
     kernel_name: str
     shows_input: bool
-    shows_prompts: bool
+    shows_output: bool
+    shows_markdown: bool
+    shows_input_prompt: bool
+    shows_output_prompt: bool
+    raw_kinds: tuple[str, ...]  # The MIME types of the raw cells that are shown.
+    hidden_kinds: tuple[str, ...]  # Of outputs.
     hiding_tags: Mapping[str, tuple[str, ...]]  # By the keys of `remove_tag_config`.
     classes: str
+    has_jupyters_markdown: bool  # Or else the site's own.
+    mounts: tuple[Mount, ...] = ()  # If it is in one: that one, docs/, and the others.
 
     def tags(self, what: str) -> tuple[str, ...]:
         return self.hiding_tags.get(f"remove_{what}_tags", ())
@@ -50,6 +63,7 @@ class Notebook:
     options: Options
     language: str
     kernel: Kernel
+    has_front_matter: bool = False
     lines: list[Line] = field(default_factory=list)
     blocks: list[tuple[Place, Block]] = field(default_factory=list)  # With each one's fence.
     attachments: dict[str, str] = field(default_factory=dict)  # Data URLs, by their stand-ins.
@@ -79,7 +93,7 @@ class Notebook:
         read_comments(page)
         if not self.options.runs:
             page.is_unchecked, page.untied = True, []
-            reason = "under `execute: false` or `execute_ignore` is not run, so it can hold no ties"
+            reason = "that mkdocs-jupyter's `execute` options keep from running can hold no ties"
             self._refuse_ties(page, reason)
         elif self.language != "python":
             self._refuse_ties(page, f"in {self.language} cannot compute a tie, which is Python")
@@ -104,30 +118,30 @@ class Notebook:
                 urls[f"attachment:{name}"] = urls[f"attachment:{quote(name)}"] = stand_in
                 payload = "".join(joined(data).split())
                 self.attachments[stand_in] = quote(f"data:{mime};base64,{payload}", ":/;,+=")
-        is_front_matter = not self.lines and cell.lines[0][0] == "---"
-        for line in cell.lines if is_front_matter else translated(cell.lines):
+        for line in translated(cell.lines) if self.options.has_jupyters_markdown else cell.lines:
             self.lines.append(substituted(line, ATTACHMENT, lambda url: urls.get(url[0], url[0])))
 
     def add_code(self, cell: SavedCell, tags: set[str], count: int) -> None:
         options, content = self.options, cell.content
-        is_removed = not tags.isdisjoint(options.tags("cell"))
-        shows_input = options.shows_input and tags.isdisjoint(options.tags("input"))
+        hides_output = not tags.isdisjoint(options.tags("cell") + options.tags("all_outputs"))
         saved = None
         if not options.runs:
             saved = saved_displays(content.get("outputs") or [])
         elif "skip-execution" in tags:
             saved = ()
         number = content.get("execution_count") if not options.runs else saved is None and count
+        prompt = str(number or " ")
         details = Cell(
             self.kernel._replace(may_raise=options.allows_errors or "raises-exception" in tags),
-            prompt=str(number or " ") if options.shows_prompts else "",
-            shows_output=not is_removed and tags.isdisjoint(options.tags("all_outputs")),
-            hidden_outputs=options.tags("single_output"),
+            prompts=(prompt * options.shows_input_prompt, prompt * options.shows_output_prompt),
+            shows_output=options.shows_output and not hides_output,
+            hidden_tags=options.tags("single_output"),
+            hidden_kinds=options.hidden_kinds,
             classes=options.classes,
             saved=saved,
         )
         block_options = _BLOCK_OPTIONS | {
-            "source": "above" if shows_input and not is_removed else "",
+            "source": "above" if _shows_source(content, options) else "",
             "extra": {"alt": str(_field(content, "metadata", "alt") or "")},
         }
         code = "\n".join(text for text, _ in cell.lines)
@@ -149,15 +163,16 @@ def read_notebook(path: str, text: str, options: Options) -> Notebook:
     language = re.sub(r"[^\w+#-]", "", str(named or "python").lower())
     language = "python" if name == OWN_KERNEL and options.runs else language
     notebook = Notebook(options, language, Kernel(str(name), options.folder))
+    cells = [cell for cell in cells if any(line.strip() for line, _ in cell.lines)]
+    notebook.lines = _take_front_matter(cells, options)
+    notebook.has_front_matter = bool(notebook.lines)
     count = 0
-    for cell in cells:
-        tags = set(map(str, _field(cell.content, "metadata", "tags") or ()))
-        if not any(line.strip() for line, _ in cell.lines):
-            continue
+    for cell in (cell for cell in cells if cell.lines):
         if cell.content["cell_type"] == "code":
+            tags = _tags(cell.content)
             count += "skip-execution" not in tags
             notebook.add_code(cell, tags, count)
-        elif tags.isdisjoint(options.tags("cell")) and _is_for_the_web(cell.content):
+        elif _shows_source(cell.content, options):
             notebook.add_prose(cell)
         else:
             continue
@@ -166,11 +181,32 @@ def read_notebook(path: str, text: str, options: Options) -> Notebook:
     return notebook
 
 
+def _take_front_matter(cells: list[SavedCell], options: Options) -> list[Line]:
+    """Out of the first Markdown cell, even a hidden one, or else the first cell that is shown."""
+    markdown = [cell for cell in cells if cell.content["cell_type"] == "markdown"]
+    shown = [cell for cell in cells if _shows_source(cell.content, options)]
+    for cell in markdown[:1] + shown[:1]:
+        if cell.content["cell_type"] != "code" and (taken := front_matter_in(cell.lines)):
+            del cell.lines[: len(taken)]
+            return [*taken, ("", taken[-1][1])]
+    return []
+
+
 def _field(content: Json, outer: str, name: str) -> Any:
     return content[outer].get(name) if isinstance(content.get(outer), dict) else None
 
 
-def _is_for_the_web(cell: Json) -> bool:
-    """A raw cell may be meant for LaTeX or Sphinx alone."""
-    kind = _field(cell, "metadata", "raw_mimetype") or _field(cell, "metadata", "format")
-    return cell["cell_type"] != "raw" or kind in (None, "", "text/html", "text/markdown")
+def _tags(cell: Json) -> set[str]:
+    return set(map(str, _field(cell, "metadata", "tags") or ()))
+
+
+def _shows_source(cell: Json, options: Options) -> bool:
+    """What hides a code cell's input hides the text of any other, as in nbconvert."""
+    if _tags(cell).intersection(options.tags("cell") + options.tags("input")):
+        return False
+    if _field(cell.get("metadata") or {}, "transient", "remove_source"):
+        return False
+    if cell["cell_type"] == "raw":  # It may be meant for LaTeX or Sphinx alone.
+        kind = _field(cell, "metadata", "raw_mimetype") or _field(cell, "metadata", "format")
+        return str(kind or "").lower() in options.raw_kinds
+    return options.shows_input if cell["cell_type"] == "code" else options.shows_markdown
