@@ -46,6 +46,8 @@ EXPRESSIONS = [
     "[**1.758**]{= x}",
     "[열네]{~ n + 0.6}",
     "[a}b]{= 'a}b'}",
+    """[a}b]{= f"a{"}"}b"} [it's]{= t"{"it's"}".values[0]} isn't [3]{= len('''a'}''')}""",
+    """| a |\n| - |\n| [15}]{= f"{n \\| 1}{"}"}"} |""",
     "| a |\n| - |\n| [15]{= n | 1} |\n| [15]{= n \\| 1} |",
     "> [1.758]{= x +\n> 0}",
     "[0.246]{@ Quinlan's paper} [80]{-}",
@@ -195,6 +197,7 @@ def test_each_bad_tie_is_one_clear_finding(project):
         **{text: ("syntax", words) for text, words in MALFORMED.items()},
         **{text: ("error", words) for text, words in UNUSABLE.items()},
         "[]{= x}": ("drift", "not written yet"),
+        block("""f"{"it's"}"  # [15]{= n}""", 'source="above"'): ("drift", "gives 14"),
         "[작다 [14]{= n}]{? x < 1}": ("drift", '"작다 14", but `x < 1` is false'),
     }
     code = block("import numpy as np\nx, n = 1.757779662, 14")

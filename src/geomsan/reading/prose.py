@@ -11,6 +11,7 @@ lazy from markdown import Markdown
 from geomsan.model import limits, marks
 from geomsan.model.page import Span, spliced
 from geomsan.model.patterns import deferred
+from geomsan.reading.strings import tokens
 
 type StretchKind = Literal["code", "comment", "inline-maths", "display-maths"]
 
@@ -25,7 +26,8 @@ _OPENER = deferred(
 _INLINE_END = deferred(rf"{BLANK_LINE}|\n[ \t>]*+(?:[-*+][ \t]|\d++\.[ \t]|[#|]|!!!|///)")
 _IN_FORMULA = deferred(rf"\\.|\$\$?|`|\]\{{(?=[=~?] |== )|{BLANK_LINE}", re.DOTALL)
 _IN_EXPRESSION = deferred(
-    rf"""[{{}}]|{BLANK_LINE}|"(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'""",
+    rf"""[{{}}]|{BLANK_LINE}|(["'])\1\1(?:(?!\1{{3}})[^\\\n]|\\.)*+\1{{3}}"""
+    r"""|"(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'""",
 )
 _LINE_REST = deferred(r"[ \t]*+(?:\{[^\n{}]*+\}[ \t]*+)?(?:\n|$)")
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
@@ -48,7 +50,7 @@ class Stretch(NamedTuple):
 def closing_brace(text: str, start: int) -> int | None:
     """The brace that ends the Python expression at `start`, within its paragraph."""
     depth = 0
-    for token in _IN_EXPRESSION.finditer(text, start, start + limits.EXPRESSION_CHARACTERS):
+    for token in tokens(_IN_EXPRESSION, text, start, start + limits.EXPRESSION_CHARACTERS):
         if token[0] == "{":
             depth += 1
         elif token[0] == "}":

@@ -8,6 +8,7 @@ from geomsan.model.page import Block, Page, Tie, blanked, spliced
 from geomsan.model.patterns import deferred
 from geomsan.reading import ties
 from geomsan.reading.prose import stretches
+from geomsan.reading.strings import tokens
 
 # Where a block's nth tie stands in the code that is run.
 STAND_IN = deferred(r"⟬(\d++)⟭")
@@ -57,7 +58,7 @@ def _comments(block: Block) -> Iterator[tuple[int, int]]:
     if block.language == "pycon":
         code = "\n".join(line * line.startswith(PROMPTS) for line in code.split("\n"))
     line = done = 0
-    for token in _STRING_OR_COMMENT.finditer(code):
+    for token in tokens(_STRING_OR_COMMENT, code, 0, len(code)):
         if token[3] and _MARKUP.search(token[3]):
             line, done = line + code.count("\n", done, token.start()), token.start()
             yield line, done - code.rfind("\n", 0, done) - 1
