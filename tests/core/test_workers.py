@@ -1,5 +1,7 @@
 """Ties that disturb, ties that are printed, and what a worker's tracebacks give away."""
 
+import sys
+
 import pytest
 
 from geomsan.model.program import Run, Setup
@@ -10,7 +12,7 @@ from support import Project, block
 from versions import HAS_INTERACTIVE
 
 NAMES = """
-import collections, functools, io, itertools, random, re
+import collections, functools, io, itertools, random, re, types, typing
 import numpy as np, pandas as pd
 xs, squares, ticks = map(float, "123"), (n * n for n in range(9)), itertools.count()
 rows, counts, file = [[3], [1]], collections.defaultdict(int), io.StringIO("a b")
@@ -39,6 +41,12 @@ def fibonacci(n, known={}):
 def simulated():
     np.random.seed(1)
     return np.random.rand()
+frozen, proxy, template = frozendict(a=rows), types.MappingProxyType({"a": rows}), t"{rows}"
+flattened, ones = (*row for row in [[1, 2, 3]]), (1 for _ in (0, 0, 0))
+next(flattened), next(ones)
+class Annotated[T]:
+    size: T
+class Bare: pass
 """
 DISTURB = [
     *("next(words)", "next(turns)", "sum(flat)", "next(cells)", "next(begun)", "list(cells)"),
@@ -47,11 +55,15 @@ DISTURB = [
     *("sum(xs)", "next(squares)", "next(ticks)", "rows[0].pop()", "rows.sort()", "counts[1]"),
     *("file.read()", "a.sort()", "rng.random()", "random.random()", "np.random.rand()"),
     *("counted()", "model.fit()", "table.pop('v')", "table.insert(0, 'w', 1)"),
+    *("frozen['a'].pop()", "proxy['a'].pop()", "template.values[0].pop()"),
+    *("next(flattened)", "next(ones)"),
 ]
 READ = [
     *("fibonacci(30)", "simulated()", "len(flat)", "cells.itersize", "pairs.shape"),
     *("sorted(rows)", "counts.get(1)", "a[1:].mean()", "double(2)", "model.size"),
     *("table.groupby('k').v.sum()['a']", "table.values", "np.random.default_rng(1).random()"),
+    *("sorted(frozen['a'])", "ones.gi_running", "template.strings"),
+    *("typing.get_type_hints(Annotated)", "Annotated[int]", "Bare.__annotations__"),
 ]
 
 
@@ -65,6 +77,57 @@ def test_only_a_change_is_a_disturbance(expression):
         eval(compiled, scope)
     assert bool(guard.complaint) == (expression in DISTURB)
     assert not lookups.is_lookup(expression, scope)
+
+
+MODULES = {
+    "own.py": "lazy import absent\nX, ROWS = 1, [1]\ndef take(): return ROWS.pop()",
+    "seeds.py": "import random\nrandom.seed(1)\nX = 1\ndef again(): random.seed(2)",
+    "uses.py": "import library\nX = 1",
+    "library.py": "import random\nX = random.random()",
+    "pack/__init__.py": "def size():\n    from . import part\n    return len(part.ROWS)",
+    "pack/part.py": "ROWS = [1]",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "expression", "complaint"),
+    [
+        ("lazy import own", "own.X", ""),
+        ("lazy from own import X", "X", ""),
+        ("__lazy_modules__ = ['own']\nimport own", "own.X", ""),
+        ("lazy import library", "library.X", ""),
+        ("lazy import uses", "uses.X", ""),
+        ("lazy import pack.part", "len(pack.part.ROWS)", ""),
+        ("import pack", "pack.size()", ""),
+        ("lazy import own", "own.take()", "changes `ROWS`"),
+        ("import own\nlazy from own import ROWS", "ROWS.pop()", "changes `ROWS`"),
+        ("lazy from pack import part", "part.ROWS.pop()", "changes `ROWS`"),
+        ("lazy import pack.part", "pack.part.ROWS.pop()", "changes `ROWS`"),
+        ("def f():\n    import own\n    own.take()", "f()", "changes `ROWS`"),
+        ("lazy from own import X\ndef f():\n    global X\n    X += 1", "f()", "changes `X`"),
+        ("lazy import seeds", "seeds.X", "loads `seeds`"),
+    ],
+)
+def test_a_tie_may_be_the_first_to_use_an_import(
+    tmp_path, monkeypatch, text, expression, complaint
+):
+    def is_authors(file):
+        return file.startswith(("<string>", str(tmp_path))) and not file.endswith("library.py")
+
+    Project(tmp_path).write(MODULES)
+    monkeypatch.syspath_prepend(tmp_path)
+    scope, before = {"__name__": "_code_block_test"}, __import__
+    try:
+        exec(text, scope)
+        compiled = compile(expression, "<string>", "eval")
+        guard = Guard(Snapshot(names_in(compiled), scope, is_authors))
+        with guard:
+            eval(compiled, scope)
+    finally:
+        for name in ("own", "seeds", "uses", "library", "pack", "pack.part"):
+            sys.modules.pop(name, None)
+    assert guard.complaint.partition(",")[0] == complaint
+    assert __import__ is before
 
 
 def test_a_lookup_needs_no_comparison():

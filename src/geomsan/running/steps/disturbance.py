@@ -7,6 +7,7 @@ and keeps to what older Pythons have.
 from __future__ import annotations
 
 import array
+import builtins
 import ctypes
 import gc
 import io
@@ -15,6 +16,7 @@ import operator
 import pickle
 import random
 import sys
+import threading
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -27,6 +29,7 @@ from types import (
     FrameType,
     FunctionType,
     GeneratorType,
+    MappingProxyType,
     MemberDescriptorType,
     MethodType,
     ModuleType,
@@ -40,6 +43,11 @@ _OPAQUE = (
     *("IPython.", "ipykernel.", "geomsan.", "typing.", "weakref.", "threading."),
 )
 _WRAPPERS = (MethodType, BuiltinMethodType, property, staticmethod, classmethod, partial)
+# Read-only themselves, but not what they hold.
+_VIEWS = ("dict_keys", "dict_values", "dict_items", "Template", "Interpolation")
+_VIEW_MODULES = ("builtins", "string.templatelib")
+# What Python stores in a class as it is read, and the function that it evaluates annotations with.
+_CLASS_CACHES = ("__slotnames__", "__annotations__", "__annotations_cache__", "__annotate_func__")
 _TORCH_STATE = ("_parameters", "_buffers", "_modules")
 _GENERATORS = {
     "random": ("getstate", "setstate"),
@@ -74,6 +82,20 @@ class Snapshot:
         self._queue: deque[tuple[str, object]] = deque()
         self._kinds: dict[type, bool] = {}
         self._bind(names, scope)
+        self._explore()
+
+    def is_own_module(self, value: object) -> bool:
+        return type(value) is ModuleType and self._owns_module(value.__name__)
+
+    def is_by_author(self, frame: FrameType) -> bool:
+        return self._is_authors(frame.f_code.co_filename)
+
+    def add_modules(self, values: list[object]) -> None:
+        """Those among them that are the author's."""
+        self._follow("", list(filter(self.is_own_module, values)))
+        self._explore()
+
+    def _explore(self) -> None:
         while self._queue:
             name, value = self._queue.popleft()
             if id(value) not in self._objects:
@@ -101,7 +123,8 @@ class Snapshot:
     def changes(self) -> Iterator[tuple[str, int | str, object]]:
         """For each: the name that led to it, what `reaches` knows it by, and the object."""
         for (_, name), (scope, value) in self._bindings.items():
-            if not _is_same(scope.get(name, _UNBOUND), value):
+            now = scope.get(name, _UNBOUND)
+            if not (_is_same(now, value) or _is_only_imported(scope, name, value, now)):
                 yield name, name, value
         for key, (value, name, state, parts) in self._objects.items():
             new_state, new_parts = self._look(value)
@@ -176,7 +199,7 @@ class Snapshot:
         kind: Any = type(value)
         if issubclass(kind, type):
             table = vars(value) if self._owns(value) else {}
-            return [part for name, part in table.items() if name != "__slotnames__"]
+            return [part for name, part in table.items() if name not in _CLASS_CACHES]
         # An iterator keeps its place in private attributes. A file tells its own.
         is_iterator = hasattr(kind, "__next__") and not issubclass(kind, io.IOBase)
         is_opaque = f"{kind.__module__}.".startswith(_OPAQUE) and not is_iterator
@@ -199,6 +222,14 @@ def _is_same(one: Any, other: Any) -> bool:
     return one is other or (type(one) is type(other) and type(one) in _ATOMS and one == other)
 
 
+def _is_only_imported(scope: dict[str, Any], name: str, before: Any, now: object) -> bool:
+    """A lazy import has come to its first use, or a package has gained its submodule."""
+    if _is(type(before), "types", "LazyImportType"):
+        with suppress(Exception):
+            return _is_same(before.resolve(), now)
+    return before is _UNBOUND and now is sys.modules.get(f"{scope.get('__name__')}.{name}", before)
+
+
 def _is(kind: type, module: str, name: str) -> bool:
     return issubclass(kind, getattr(sys.modules.get(module), name, ()))
 
@@ -208,6 +239,8 @@ def _reader(kind: type) -> Callable[[Any], _Contents]:
     if issubclass(kind, dict):
         keys: Any = iter if kind.__name__ == "OrderedDict" else dict.keys
         return lambda value: (None, [*keys(value), *dict.values(value)])
+    if _is(kind, "builtins", "frozendict"):
+        return lambda value: (None, gc.get_referents(value))
     for container in (list, tuple, set, frozenset, deque):
         if issubclass(kind, container):
             items: Any = container.__iter__
@@ -229,7 +262,7 @@ def _reader(kind: type) -> Callable[[Any], _Contents]:
             _position(it),
             [p for p in gc.get_referents(it) if not isinstance(p, type)],
         )
-    if kind.__name__ in ("dict_keys", "dict_values", "dict_items"):
+    if kind is MappingProxyType or (kind.__name__ in _VIEWS and kind.__module__ in _VIEW_MODULES):
         return lambda view: (None, gc.get_referents(view))
     return _library_reader(kind)
 
@@ -242,7 +275,9 @@ def _cursor(cursor: Any) -> _Contents:
 def _position(iterator: Any) -> object:
     kind = type(iterator)
     if kind is GeneratorType:
-        return iterator.gi_frame and iterator.gi_frame.f_lasti
+        # Its frame keeps the place in a list or a tuple as a bare index, which is no object.
+        frame = iterator.gi_frame
+        return frame and (frame.f_lasti, _fields(iterator, iterator.__sizeof__()))
     if kind.__module__ == "itertools":
         return _fields(iterator)
     if _is(kind, "numpy", "flatiter") or _is(kind, "numpy", "broadcast"):
@@ -252,14 +287,11 @@ def _position(iterator: Any) -> object:
     return operator.length_hint(iterator)
 
 
-def _fields(native: object) -> bytes:
+def _fields(native: object, size: int = 0) -> bytes:
     """The C structure after its header, for what tells its state slowly or not at all."""
     header = object.__basicsize__
-    return (
-        (ctypes.c_char * (type(native).__basicsize__ - header))
-        .from_address(id(native) + header)
-        .raw
-    )
+    size = size or type(native).__basicsize__
+    return (ctypes.c_char * (size - header)).from_address(id(native) + header).raw
 
 
 def _library_reader(kind: type) -> Callable[[Any], _Contents]:
@@ -308,6 +340,60 @@ def _checksum(values: Any) -> int:
     return zlib.crc32(sys.modules["numpy"].asarray(values).ravel("K").view("u1"))
 
 
+class _Imports:
+    """Adds to a snapshot what is imported after it: lazily, or inside a function."""
+
+    def __init__(self, snapshot: Snapshot, generators: list[str]) -> None:
+        self._snapshot, self._generators = snapshot, generators
+        self._thread: int | None = None  # The expression's, while that is evaluated.
+        self._depth = 0
+        self._replaced: list[tuple[object, str, object, object]] = []
+        self.movers: list[tuple[str, str]] = []  # Modules, and the generators that they moved.
+
+    def watch(self) -> None:
+        self._thread = threading.get_ident()
+        # A lazy submodule and `import_module` go past the first, and a loaded one past the second.
+        machinery = sys.modules["_frozen_importlib"]
+        for owner, name in ((builtins, "__import__"), (machinery, "_find_and_load")):
+            original = getattr(owner, name)
+            setattr(owner, name, ours := partial(self._import, original))
+            self._replaced.append((owner, name, original, ours))
+
+    def stop(self) -> None:
+        self._thread = None
+        for owner, name, original, ours in self._replaced:
+            if getattr(owner, name) is ours:
+                setattr(owner, name, original)
+
+    def _import(self, load: Any, /, name: str, *arguments: Any, **keywords: Any) -> Any:
+        is_inside_a_library = self._depth and not self._snapshot.is_by_author(sys._getframe(1))
+        if is_inside_a_library or threading.get_ident() != self._thread:
+            return load(name, *arguments, **keywords)
+        # An import inside a function may run many times, and then loads nothing.
+        states = {} if _is_loaded(name, *arguments) else _global_states(self._generators)
+        self._depth += 1
+        try:
+            module = load(name, *arguments, **keywords)
+            moved = _moved_since(states)
+            if not self._snapshot.is_own_module(module):
+                _restore(moved)  # What a library draws as it loads is for its own use.
+                return module
+            self.movers += ((module.__name__, generator) for generator in moved)
+            if self._depth == 1:  # Until then, a module that is loading may yet change it.
+                # `import a.b` gives `a`, and `from a import b` may load `b`.
+                self._snapshot.add_modules([module, sys.modules.get(name), *vars(module).values()])
+            return module
+        finally:
+            self._depth -= 1
+
+
+def _is_loaded(name: str, *arguments: Any) -> bool:
+    """With the names that are taken from it, by the arguments of `__import__`."""
+    taken = arguments[2] if len(arguments) > 2 else None
+    found = getattr(sys.modules.get(name), "__dict__", None)
+    return found is not None and all(each in found for each in taken or ())
+
+
 class Guard:
     """Around one evaluation. Afterwards `complaint` reads on from the expression, or is empty."""
 
@@ -315,27 +401,27 @@ class Guard:
         self._snapshot = snapshot
         self.disturbed: dict[int | str, object] = {}  # Kept alive, so no identity is used twice.
         self.complaint = ""
-        self._generators = [
-            (name, put, global_state(name))
-            for name, (_, put) in _GENERATORS.items()
-            if sys.modules.get(name)
-        ]
+        generators = [name for name in _GENERATORS if sys.modules.get(name)]
+        self._imports, self._states = _Imports(snapshot, generators), _global_states(generators)
         self._settings = _settings()
 
     def __enter__(self) -> None:
-        pass
+        self._imports.watch()
 
     def __exit__(self, *_: object) -> None:
-        what = []
+        self._imports.stop()
+        what = [
+            f"loads `{module}`, which moves the global generator of `{name}`"
+            for module, name in self._imports.movers
+        ]
         self._snapshot.forget_memos()
         for name, key, value in self._snapshot.changes():
             self.disturbed[key] = value
             what.append(f"changes `{name}`")
-        for name, put, state in self._generators:
-            if not is_same_state(global_state(name), state):
-                getattr(sys.modules[name], put)(state)  # So nothing below need be skipped.
-                if not self._snapshot.sets_a_seed:
-                    what.append(f"moves the global generator of `{name}`")
+        moved = _moved_since(self._states)
+        _restore(moved)  # So nothing below need be skipped.
+        if moved and not self._snapshot.sets_a_seed:
+            what += (f"moves the global generator of `{name}`" for name in moved)
         for (name, get), now in _settings().items():
             if self._settings.get((name, get), now) != now:
                 self.disturbed[EVERYTHING] = None
@@ -354,6 +440,19 @@ def _settings() -> dict[tuple[str, str], object]:
         key: (s, repr(s.get("formatter"))) if isinstance(s, dict) else (s.prec, s.rounding)
         for key, s in found.items()
     }
+
+
+def _global_states(names: list[str]) -> dict[str, object]:
+    return {name: global_state(name) for name in names}
+
+
+def _moved_since(states: dict[str, object]) -> dict[str, object]:
+    return {n: state for n, state in states.items() if not is_same_state(global_state(n), state)}
+
+
+def _restore(states: dict[str, object]) -> None:
+    for name, state in states.items():
+        getattr(sys.modules[name], _GENERATORS[name][1])(state)
 
 
 def global_state(name: str) -> object:

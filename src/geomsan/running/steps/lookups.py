@@ -6,7 +6,7 @@ from typing import Any
 
 _CALL = re.compile(r"\w(?<!\blen)\(")
 _SCALARS = (int, float, bool, str)
-_CONTAINERS = (list, tuple, dict)  # Exactly these: a subclass may act when it is read.
+_CONTAINERS = (list, tuple, dict, frozendict)  # Not a subclass, which may act when it is read.
 _SYNTAX = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare)
 _SYNTAX_LEAVES = (ast.operator, ast.unaryop, ast.boolop, ast.cmpop)
 
