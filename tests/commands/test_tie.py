@@ -19,6 +19,8 @@ VALUES = block(
     import numpy as np
     import constants
 
+    type Row[T] = list[T]
+
     class Fit(NamedTuple):
         slope: float
 
@@ -265,6 +267,11 @@ def surveyed(code):
     result = survey(scope, lambda path: False)
     assert result.is_complete
     return scope, {found.expression: found.value for found in result.found}
+
+
+def test_a_frozendict_is_surveyed_and_a_lazy_import_is_left_alone():
+    _, found = surveyed("lazy import absent\nrates = frozendict(a=0.5)")
+    assert found == {"len(rates)": 1, 'rates["a"]': 0.5}
 
 
 def test_every_expression_gives_the_value_that_was_found():

@@ -14,9 +14,9 @@ type Dotted = tuple[str, ...]  # `weather.COUNTS` is ("weather", "COUNTS").
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-_SCOPES = _FUNCTIONS | _COMPREHENSIONS | ast.ClassDef
+_SCOPES = _FUNCTIONS | _COMPREHENSIONS | ast.ClassDef | ast.TypeAlias
 # The fields that are evaluated before those that the tree lists ahead of them.
-_FIRST = ("decorator_list", "generators", "iter", "value")
+_FIRST = ("decorator_list", "type_params", "generators", "iter", "value")
 
 
 @dataclass(eq=False)
@@ -115,6 +115,8 @@ class _Walk:
             case ast.arg(name) | ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
                 found.binds.add(name)
                 return [] if isinstance(node, ast.arg) else _children(node)
+            case ast.TypeVar(name) | ast.TypeVarTuple(name) | ast.ParamSpec(name):
+                found.binds.add(name)
             case ast.Call(function, arguments, keywords) if dotted := _dotted(function):
                 given: list[tuple[int | str, ast.expr]] = [*enumerate(arguments)]
                 given += [(keyword.arg, keyword.value) for keyword in keywords if keyword.arg]
@@ -130,7 +132,8 @@ class _Walk:
     def enter(self, scope: ast.AST) -> list[ast.AST]:
         inner = _Walk(Statement(), self.package, self.hidden)
         inner.through(_children(scope))
-        self.found.binds |= inner.globals | ({scope.name} if hasattr(scope, "name") else set())
+        name = scope.name.id if isinstance(scope, ast.TypeAlias) else getattr(scope, "name", "")
+        self.found.binds |= inner.globals | ({name} - {""})
         self.found.loads += inner.found.loads
         for dotted in inner.found.reads:
             self.read(dotted, scope)

@@ -132,12 +132,14 @@ def _facts(tree: ast.Module) -> Code:
             if isinstance(pairs[0][0], ast.Tuple) and isinstance(pairs[0][1], ast.Tuple):
                 pairs = list(zip(pairs[0][0].elts, pairs[0][1].elts, strict=False))
             definitions |= {t.id: _source(v) for t, v in pairs if isinstance(t, ast.Name)}
-    shown = (node.value for node in ast.walk(tree) if isinstance(node, ast.FormattedValue))
+    fields = ast.FormattedValue | ast.Interpolation
+    shown = (node.value for node in ast.walk(tree) if isinstance(node, fields))
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
     spelled = frozenset(map(_source, (*shown, *calls))) - set(definitions.values())
     # A comprehension's or a function's own names say nothing of the page's.
-    outer = (s for s in tree.body if not isinstance(s, ast.FunctionDef | ast.ClassDef))
-    touched = set().union(*map(names.touched, outer), (getattr(s, "name", "") for s in tree.body))
+    defining = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+    own = ({s.name} if isinstance(s, defining) else names.touched(s) for s in tree.body)
+    touched = set[str]().union(*own)
     places = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.alias))
     spelt = sorted(places, key=lambda node: (node.lineno, node.col_offset))
     in_order = [n.id if isinstance(n, ast.Name) else n.asname or n.name for n in spelt]

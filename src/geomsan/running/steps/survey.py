@@ -24,7 +24,7 @@ from geomsan.running.steps.survey_parts import WHOLE, Part, is_a, is_public, lit
 
 # Their objects hold thousands of numbers, and none that a text is about.
 _MACHINERY = {"matplotlib", "mpl_toolkits", "PIL", "markdown_exec", "geomsan", "pandas", "polars"}
-_CONTAINERS = (dict, list, tuple, set, frozenset)
+_CONTAINERS = (dict, frozendict, list, tuple, set, frozenset)
 _BUILTINS = ("len", "sum", "max", "min")
 
 
@@ -137,12 +137,12 @@ def _container(value: Any) -> Iterator[Part]:
     yield Part("len(\0)", len(value))
     if len(value) > limits.SURVEY_ITEMS or isinstance(value, set | frozenset):
         return
-    is_dict = isinstance(value, dict)
-    items = list(dict.items(value) if is_dict else enumerate(value))
+    mapping: Any = next((kind for kind in (dict, frozendict) if isinstance(value, kind)), None)
+    items = list(mapping.items(value) if mapping else enumerate(value))
     yield from _subscripts(items)
     if len(items) > 1 and all(_is_number(item) for _, item in items):
         for summary in (sum, max, min):
-            template = f"{summary.__name__}(\0{'.values()' * is_dict})"
+            template = f"{summary.__name__}(\0{'.values()' * bool(mapping)})"
             yield Part(template, summary(item for _, item in items), 2)
 
 

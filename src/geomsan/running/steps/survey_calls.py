@@ -96,10 +96,10 @@ def _is_argument(value: object) -> bool:
 
 def _is_data(value: Any, depth: int = 3) -> bool:
     kind = type(value)
-    if kind in (list, tuple, dict, set, frozenset):
+    if kind in (list, tuple, dict, frozendict, set, frozenset):
         if not depth or len(value) > limits.SURVEY_ITEMS:
             return False
-        items = [*value, *value.values()] if kind is dict else value
+        items = [*value, *value.values()] if kind in (dict, frozendict) else value
         return all(_is_data(item, depth - 1) for item in items)
     if kind is getattr(sys.modules.get("numpy"), "ndarray", None):
         return bool(value.size <= limits.SURVEY_ITEMS and value.dtype.kind in "iufb")
@@ -145,7 +145,7 @@ def _is_formula(value: Any, attributes: set[str], read: list[object], seen: set[
         return is_a(value, "numpy", "ufunc") or any(value is each for each in known)
     used = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
     for step in _instructions(value.__code__):
-        is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        is_attribute = step.opname == "LOAD_ATTR"
         if step.opname.startswith(_FORBIDDEN) or (is_attribute and step.argval not in attributes):
             return False
         if step.opname == "LOAD_GLOBAL":
