@@ -1,6 +1,9 @@
 """Libraries load once for the pages that use them, and no page can tell."""
 
 import sys
+import warnings
+from contextlib import nullcontext
+from functools import partial
 
 import pytest
 
@@ -8,6 +11,7 @@ from geomsan.model.program import Run
 from geomsan.running.forking.libraries import Finder, Wants
 from geomsan.running.forking.schedule import guess_seconds
 from geomsan.running.forking.tree import Tree
+from geomsan.running.watching import bytecode
 from notebook_support import PLUGINS, code, notebook
 from support import block
 from watching_support import on_both_paths, project_at
@@ -33,6 +37,9 @@ def job(*codes):
         (["if False:\n    import pandas\ndef f():\n    import scipy"], ""),
         (["import absent\nimport pandas"], ""),
         (["import threads\nimport pandas"], ""),
+        (["lazy import duckdb, helper\nlazy from scipy import stats\nimport joblib"], "joblib"),
+        (["import joblib\n__lazy_modules__ = ['pandas']", "import pandas"], "joblib"),
+        (["type Rows = list[float]\nimport duckdb"], "duckdb"),
     ],
 )
 def test_what_may_be_loaded_ahead(tmp_path, monkeypatch, codes, expected):
@@ -158,3 +165,14 @@ def test_workers_share_a_module_s_bytecode_only_while_its_source_stands(tmp_path
     assert project.check("-v").reran == {}
     project.write({"docs/d.md": block(rewrites) + "[2]{= own.x}"})
     assert project.check().findings == []
+
+
+@pytest.mark.parametrize("code", ["x = list({8, 0, 16, 24})", r"x = '\sigma'"])
+def test_the_worker_that_compiles_a_module_sees_what_the_others_do(tmp_path, code):
+    source, seen = f"{code}\n{'#' * 2000}".encode(), []
+    for _ in range(2):
+        create, scope = partial(compile, source, "own.py", "exec"), {}
+        with warnings.catch_warnings(record=True, action="always") as warned:
+            exec(bytecode.shared(str(tmp_path), "own.py", source, create, nullcontext), scope)
+        seen.append((scope["x"], len(warned)))
+    assert seen[0] == seen[1]

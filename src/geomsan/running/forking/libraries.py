@@ -31,9 +31,10 @@ _IN_ANY_ORDER = {*_LOAD_ALIKE, "seaborn"}
 _HARMLESS = {*_IN_ANY_ORDER, "tqdm", "plotly", "altair", "polars", "duckdb", "xgboost", "yaml"}
 # What a library puts off loading until this is called.
 _PUT_OFF = {"torch._dynamo": re.compile(r"\boptim\.[A-Z]\w+\(")}
+_LAZY = "__lazy_modules__"  # It makes the imports below it lazy.
 _INTERFERES = re.compile(
     r"\b(?:environb?|putenv|unsetenv|warnings|logging|importlib|__import__|builtins|setattr|mock"
-    r"|exec|runpy|site|ctypes|locale|seterr|resource|sched_setaffinity|threadpool_limits"
+    rf"|exec|runpy|site|ctypes|locale|seterr|resource|sched_setaffinity|threadpool_limits|{_LAZY}"
     r"|get_ipython|sys\.(?!version|float_info|maxsize|getsizeof)|from sys|sys as)|(?m:^\s*%(?!mat))"
 )
 _SETS_VARIABLE = re.compile(
@@ -155,8 +156,9 @@ class Finder:
         for statement in names.parsed(text, language).body:
             own = "\n".join(lines[min(read_up_to, statement.lineno - 1) : statement.end_lineno])
             read_up_to = statement.end_lineno or 0
-            is_import = isinstance(statement, ast.Import | ast.ImportFrom)
-            runs = not (is_import or _only_defines(statement))
+            # A lazy one loads at its first use, after any of the code below it, or never.
+            is_import = isinstance(statement, ast.Import | ast.ImportFrom) and not statement.is_lazy
+            runs = not (is_import or _only_defines(statement)) or _LAZY in own
             effects = list(self._effects(statement, package))
             interferes, seeds = bool(_INTERFERES.search(own)), bool(_SEEDS.search(own))
             found.append(_Statement(interferes, runs, seeds, is_import, effects))
@@ -241,7 +243,7 @@ def _only_defines(statement: ast.stmt) -> bool:
     parts: list[ast.AST | None]
     if isinstance(statement, ast.FunctionDef) and not statement.decorator_list:
         parts = [statement.args, statement.returns]
-    elif isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
+    elif isinstance(statement, ast.Assign | ast.AnnAssign | ast.TypeAlias | ast.Expr):
         parts = [statement]
     else:
         return False
