@@ -4,6 +4,7 @@ import os
 import py_compile
 import sqlite3
 import sys
+from compression import zstd
 
 import pytest
 
@@ -16,6 +17,10 @@ from watching_support import needs_the_kernel
 DEPENDENT = {
     "module": "from outer import x",
     "package": "from snippets.inner import x",
+    "lazy-module": "lazy from outer import x",
+    "lazy-block": "lazy import outer\nx = outer.x",
+    "zstd": "from compression import zstd\nx = int(zstd.open('x.zst').read())",
+    "path-info": "import pathlib\nx = 1 + pathlib.Path('later.txt').info.exists()",
     "include": '--8<-- "parts/x.py"',
     "file": "x = int(open('data/x.txt').read())",
     "numpy-file": "import numpy\nx = numpy.loadtxt('data/x.txt')",
@@ -72,6 +77,9 @@ VOLATILE = {
     "import logging\nlogging.makeLogRecord({}).created": "clock",
     "import numpy as np\nnp.array([open('when.txt').read()], 'M8[s]')": "clock",
     "import uuid\nuuid.uuid4()": "seed",
+    "import uuid\nuuid.uuid1()": "clock",
+    "import uuid\nuuid.uuid7()": "clock",
+    "import os\nos.getrandom(1)": "seed",
     "import time\ntime.time()": "clock",
     "from time import perf_counter\nperf_counter()": "clock",
     "import time\ntime.strftime('%Y')": "clock",
@@ -117,7 +125,7 @@ def change(project):
     for name in ("snippets/inner.py", "parts/x.py", "data/x.txt", "../outside.txt", "matplotlibrc"):
         rewrite_unnoticeably(project.root / name, "1", "2")
     project.write({"many/b.csv": "", "later.txt": "", "snippets/later.py": "x = 2"})
-    project.write({"grows.txt": "12"})
+    project.write({"grows.txt": "12", "x.zst": zstd.compress(b"2")})
     sql(project, "update t set x = 2")
     project.env["BOOK_X"] = "2"
 
@@ -135,6 +143,7 @@ def test_every_kind_of_dependency(project, method):
             "matplotlibrc": "lines.linewidth: 1",
             **dict.fromkeys(("../src/away/sub.py", "../src/away_too/__init__.py"), "x = 1"),
             **dict.fromkeys(("../src/away/__init__.py", "../src/away_too/sub.py"), ""),
+            "x.zst": zstd.compress(b"1"),
             "first": "1",
             "second": "2",
         }

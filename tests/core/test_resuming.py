@@ -178,3 +178,20 @@ def test_a_pool_leaves_nothing_in_shared_memory(project):
     """
     assert project.write({"docs/index.md": block(pool)}).check().status == 0
     assert not Path("/dev/shm/sem." + project.read("name.txt").lstrip(os.sep)).exists()
+
+
+@pytest.mark.slow
+def test_a_lazy_import_loads_after_the_checkpoint(runner, tmp_path, capfd):
+    (tmp_path / "snippets").mkdir()
+    for number in (1, 2):
+        (tmp_path / "snippets/own.py").write_text(f"X = {number}")
+        result = run(runner, tmp_path, ["lazy from own import X", SLOW], "X")
+        assert result.pages[0].outcomes[2, "X"].value == number
+    assert capfd.readouterr().err.count("<slow>") == 1
+
+
+@pytest.mark.slow
+def test_a_subinterpreter_allows_no_checkpoint(runner, tmp_path):
+    start = "from concurrent import interpreters\nother = interpreters.create()"
+    for number in (1, 2):
+        run(runner, tmp_path, [start, SLOW, f"other.exec('{number}')"])

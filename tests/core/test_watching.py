@@ -265,6 +265,57 @@ def test_a_package_is_watched_wherever_it_is_imported(project, tmp_path):
     assert {finding[0][5:-3] for finding in project.check().findings} == set(pages)
 
 
+@pytest.mark.slow
+@needs_the_kernel
+def test_what_a_library_s_submodule_draws_as_it_loads(project, tmp_path):
+    packages = user_packages(project, tmp_path / "user")
+    (packages / "thing").mkdir()
+    (packages / "thing/part.py").write_text("import random\nrandom.random()")
+    project.write(
+        {
+            "docs/library.md": block("print()\nimport thing.part"),
+            "docs/own.md": block("try:\n    import own.absent\nexcept ImportError:\n    pass"),
+            "snippets/own/__init__.py": "import random\nrandom.random()",
+        }
+    )
+    assert project.check().findings == []
+    assert project.check("-v").reran.keys() == {"docs/own.md"}
+
+
+INTERPRETER = "from concurrent import interpreters\nother = interpreters.create()\n"
+IN_A_POOL = """
+from concurrent.futures import InterpreterPoolExecutor
+import work
+with InterpreterPoolExecutor(1) as pool:
+    [x] = pool.map(work.times, [1])
+"""
+
+
+@pytest.mark.slow
+@on_both_paths
+def test_subinterpreters_are_watched(tmp_path, watched):
+    project = project_at(tmp_path, watched)
+    draw = "def f():\n    import random\n    return random.random()\nother.call(f)"
+    slider = "/// explore\n    n: {values: [1, 2]}\n\n[1]{= n}\n///\n"
+    project.write(
+        {
+            "docs/pool.md": block(IN_A_POOL) + "[1]{= x}",
+            "docs/draws.md": block(INTERPRETER + draw),
+            "docs/clock.md": block(INTERPRETER + "other.exec('from time import time as t; t()')"),
+            "docs/prints.md": block(INTERPRETER + "other.exec('print(6 * 7)')") + slider,
+            "snippets/work.py": "K = 1\ndef times(x):\n    return K * x",
+        }
+    )
+    result = project.build()
+    assert result.status == 0, result.output
+    assert "<p>42</p>" in project.html("prints")
+    project.check()  # Python's own imports list the project's folder, which has gained the site.
+    reran = {path[5:-3] for path in project.check("-v").reran}
+    assert reran == {"draws", "clock", *(() if watched else ("pool", "prints"))}
+    project.replace("snippets/work.py", "K = 1", "K = 2")
+    assert [finding[::3] for finding in project.check().findings] == [("docs/pool.md", "drift")]
+
+
 def verdict(machine, architecture, number, *arguments):
     """What the filter returns for a call, by running its BPF."""
     data = struct.pack("IIQ6Q", number, architecture, 0, *arguments, *[0] * (6 - len(arguments)))

@@ -23,7 +23,7 @@ def _edit_type(owner: type, name: str, change: Callable[[Any], Any]) -> None:
     """A subclass would change every `type(x) is datetime`, so the C type's own table is edited."""
     (table,) = gc.get_referents(vars(owner))
     table[name] = change(table[name])
-    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+    sys._clear_internal_caches()
 
 
 def watch_clocks(on_stopwatch: Notice, on_timestamp: Notice, on_calendar: Notice) -> None:
@@ -49,8 +49,16 @@ def watch_clocks(on_stopwatch: Notice, on_timestamp: Notice, on_calendar: Notice
         _edit_type(owner, name, lambda method: classmethod(Watched(method, on_calendar)))
 
 
+def watch_uuids(uuid: Any, on_timestamp: Notice) -> None:
+    """`uuid1` leaves the clock to the system's library, if there is one."""
+    if uuid._generate_time_safe:
+        watch(uuid, "_generate_time_safe", on_timestamp)
+
+
 def watch_entropy(on_draw: Notice) -> None:
     watch(os, "urandom", on_draw)
+    if hasattr(os, "getrandom"):
+        watch(os, "getrandom", on_draw)
     random._urandom = os.urandom  # type: ignore[attr-defined]
     seed = random.Random.seed
 

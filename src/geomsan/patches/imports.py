@@ -11,9 +11,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 type Around = Callable[[ModuleType], AbstractContextManager[object]]
-type Remember = Callable[
-    [str, bytes, Callable[[], CodeType]], CodeType
-]  # Path, source, and compiler.
+type Remember = Callable[[str, bytes, Callable[[], CodeType]], CodeType]  # Path, source, compiler.
 
 
 class Onlooker:
@@ -48,7 +46,12 @@ class Onlooker:
 
 def watch_loading(on_start: Callable[[str], None], on_end: Callable[[str], None]) -> None:
     """By the lock that each import holds, so that no frame is added to the import's stack."""
-    lock = sys.modules["_frozen_importlib"]._ModuleLockManager
+    machinery = sys.modules["_frozen_importlib"]
+    for lock in (machinery._ModuleLockManager, machinery._HierarchicalLockManager):
+        _watch_lock(lock, on_start, on_end)
+
+
+def _watch_lock(lock: Any, on_start: Callable[[str], None], on_end: Callable[[str], None]) -> None:
     enter, leave = lock.__enter__, lock.__exit__
 
     def entering(held: Any) -> None:
@@ -91,6 +94,6 @@ def compile_from_source(is_chosen: Callable[[str, str], bool], remember: Remembe
         if not is_chosen(name, path):
             return get_code(loader, name)
         source = loader.get_data(path)
-        return remember(path, source, lambda: loader.source_to_code(source, path))
+        return remember(path, source, lambda: loader.source_to_code(source, path, name))
 
     SourceFileLoader.get_code = from_source  # type: ignore[method-assign,assignment]

@@ -1,7 +1,9 @@
-"""Follows `multiprocessing` and joblib into the processes that they start."""
+"""Follows `multiprocessing`, joblib and `concurrent.interpreters` into what they start."""
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 from geomsan.patches.calls import Notice, Watched, watch
@@ -27,6 +29,38 @@ def run_in_spawned(spawner: Any, code: Callable[[], str]) -> None:
         return prepare(*arguments, **keywords) | {"geomsan": _Errand(code())}
 
     spawner.get_preparation_data = with_errand
+
+
+def run_in_interpreters(interpreters: Any, first: Callable[[], str], after_each: str) -> None:
+    """Have each new one run some code first, and other code after all that it is asked to do."""
+    create, kind = interpreters.create, interpreters.Interpreter
+    execute = kind.exec
+    prepared = set()
+
+    def run(interpreter: Any, code: str) -> None:
+        execute(interpreter, f"exec({code!r}, {{}})")  # Its `__main__` gains no name.
+
+    @wraps(create)
+    def create_prepared() -> Any:
+        interpreter = create()
+        run(interpreter, first())
+        prepared.add(interpreter.id)
+        return interpreter
+
+    def followed(method: Any) -> Any:
+        @wraps(method)
+        def follow(interpreter: Any, *arguments: Any) -> Any:
+            try:
+                return method(interpreter, *arguments)
+            finally:
+                if interpreter.id in prepared:
+                    with suppress(interpreters.InterpreterError):  # It is closed, or busy.
+                        run(interpreter, after_each)
+
+        return follow
+
+    interpreters.create = create_prepared
+    kind.exec, kind._call = followed(execute), followed(kind._call)
 
 
 def watch_exit(notice: Notice) -> None:

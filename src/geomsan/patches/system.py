@@ -10,8 +10,9 @@ from geomsan.patches.calls import Notice, Watched, watch
 
 
 def watch_status(on_status: Notice, on_kind: Notice) -> None:
-    for name in ("stat", "lstat", "fstat"):
-        watch(os, name, on_status)
+    for name in ("stat", "lstat", "fstat", "statx"):
+        if hasattr(os, name):
+            watch(os, name, on_status)
     for name in ("access", "readlink"):
         watch(os, name, on_kind)
     for name in ("exists", "lexists", "isfile", "isdir", "islink"):  # Native on Windows.

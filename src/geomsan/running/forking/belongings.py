@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from geomsan.running.processes.supervisor import has_subinterpreters
+
 # These stop their idle threads for a fork, or start new ones after it.
 _SURVIVES_FORKS = re.compile(r"libarrow|libparquet|lib(?:scipy_)?openblas")
 _SYSTEM = re.compile(r"lib(?:c|pthread|stdc\+\+|gcc_s)[.-]|ld-|(?:lib)?python")
@@ -49,7 +51,7 @@ class Belongings:
         """`ours` are geomsan's own descriptors, as are those that lead into `scratch`."""
         scratch = os.path.join(os.path.realpath(scratch), "")
         mappings = _mappings()
-        if _has_company() or _has_timer() or not _threads_can_go(mappings):
+        if _has_company() or _has_timer() or has_subinterpreters() or not _threads_can_go(mappings):
             raise CannotFork
         self.descriptors = {d for d in descriptors() - ours if not d[1].startswith(scratch)}
         self._files = [_file(*each) for each in self.descriptors]

@@ -43,7 +43,7 @@ class Ended(NamedTuple):
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def start_method() -> str:
@@ -51,6 +51,12 @@ def start_method() -> str:
     return os.environ.get("GEOMSAN_START_METHOD") or (
         "fork" if sys.platform == "linux" else "spawn"
     )
+
+
+def has_subinterpreters() -> bool:
+    """Then a fork of this process crashes."""
+    interpreters = sys.modules.get("_interpreters")
+    return interpreters is not None and len(interpreters.list_all()) > 1
 
 
 class Line:

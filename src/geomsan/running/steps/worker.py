@@ -255,7 +255,7 @@ class Worker:
         self.start_method = start_method.chosen()
         # The start goes first: if it fails, the other positions would only repeat its fault.
         order = sorted(range(len(region.positions)), key=lambda index: index != region.start)
-        if self.context.method == "fork":
+        if self.context.method == "fork" and not supervisor.has_subinterpreters():
             state = random.getstate()
             tasks = [Task(self.visit, (region, index, state), "fork") for index in order]
         else:

@@ -9,6 +9,7 @@ import dis
 import os
 import random
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -42,7 +43,16 @@ except ImportError:
 else:
     watch_spawned({!r})
 """
+# A subinterpreter starts with neither the author's folders nor any of this watch.
+_IN_INTERPRETER = "import sys; sys.path[:] = {!r}\n"
+_AFTER_A_CALL = """
+import sys
+sys.stdout.flush()
+if watch := sys.modules.get("geomsan.running.watching.chance"):
+    watch.check_spawned()
+"""
 _until_exit = ExitStack()
+_spawned: list[Chance] = []
 
 
 class _GlobalGenerator:
@@ -133,8 +143,13 @@ class Chance:
         tracker.after_import("polars", lambda m: clocks.watch_polars(m, self._on_draw))
         tracker.after_import("pyarrow.compute", lambda m: clocks.watch_arrow(m, self._on_draw))
         tracker.after_import("sympy.core.random", lambda m: clocks.watch_sympy(m, self._on_entropy))
+        tracker.after_import("uuid", lambda m: clocks.watch_uuids(m, self._on_timestamp))
         for spawner in pools.SPAWNERS if tracker.has_kernel else ():
             tracker.after_import(spawner, lambda m: pools.run_in_spawned(m, self._errand))
+        tracker.after_import(
+            "concurrent.interpreters",
+            lambda m: pools.run_in_interpreters(m, self._on_interpreter, _AFTER_A_CALL),
+        )
         if tracker.has_kernel:
             os.register_at_fork(after_in_child=self._on_fork)
         tracker.listeners["exec"] = self._inspect
@@ -162,6 +177,12 @@ class Chance:
     def _errand(self) -> str:
         return _IN_SPAWNED.format(self.tracker.root) if self.tracker.active else ""
 
+    def _on_interpreter(self) -> str:
+        """Gives the code that it is to run first."""
+        self.tracker.run_opaque_code("it starts an interpreter")
+        errand = self._errand() if self.tracker.has_kernel else ""
+        return _IN_INTERPRETER.format(list(map(str, sys.path))) + errand
+
     def _on_fork(self) -> None:
         """Python reseeds `random` in a fork. NumPy's seed is copied, but not who gets a task."""
         if self.tracker.active:
@@ -174,10 +195,10 @@ class Chance:
         """A pool's process is killed without notice, so it is checked before each reply."""
         if not self._is_child:
             self._is_child = True
-            watch_replies = partial(pools.watch_replies, notice=self._check_draws)
+            watch_replies = partial(pools.watch_replies, notice=self.check_draws)
             self.tracker.after_import("multiprocessing.connection", watch_replies)
-            pools.watch_exit(self._check_draws)
-            atexit.register(self._check_draws)
+            pools.watch_exit(self.check_draws)
+            atexit.register(self.check_draws)
 
     def _is_authors_turn(self) -> bool:
         return not self._loading or self._loading[-1] in self.tracker.found.modules
@@ -192,23 +213,21 @@ class Chance:
         """What a library draws as it loads is for its own use, and reaches no result."""
         if name in self._loading:
             self._loading.remove(name)
-        if (
-            self.tracker.active
-            and self._is_authors_turn()
-            and name not in self.tracker.found.modules
-        ):
-            for generator in self.generators:
+        for generator in self.generators if self.tracker.active else ():
+            if name in self.tracker.found.modules:
+                generator.check()
+            elif self._is_authors_turn():
                 generator.excuse()
 
     def _check(self) -> None:
-        self._check_draws()
+        self.check_draws()
         self.tracker.tell("scan", *self._texts)
         if self._has_logged and self._reads_log_times:
             self.tracker.always_rerun(CLOCK)
         if self._parses_dates:
             self.tracker.tell("parse_dates")
 
-    def _check_draws(self, *_: object, **__: object) -> None:
+    def check_draws(self, *_: object, **__: object) -> None:
         for generator in self.generators:
             generator.check()
         if self._numpy_draws:
@@ -297,15 +316,22 @@ class Chance:
 
 class _SpawnedTracker(Tracker):
     def is_authors(self, filename: str) -> bool:
-        """cloudpickle gives the functions that it sends this name in place of their block's."""
-        return filename == "<dynamic-code>" or super().is_authors(filename)
+        """cloudpickle's name for the functions that it sends, and an interpreter's for a text."""
+        return filename in ("<dynamic-code>", "<script>") or super().is_authors(filename)
 
 
 def watch_spawned(root: str) -> None:
     """In a new interpreter of a page's pool. All that it runs is the page's."""
     tracker = _SpawnedTracker(root, {})
-    Chance(tracker).watch_child()
+    _spawned.append(chance := Chance(tracker))
+    chance.watch_child()
     _until_exit.enter_context(tracker.watching())
+
+
+def check_spawned() -> None:
+    """A subinterpreter may never be closed, so it is checked after each call."""
+    for chance in _spawned:
+        chance.check_draws()
 
 
 def _is_trying_a_label(frame: FrameType | None) -> bool:
@@ -337,5 +363,5 @@ def _texts(constants: tuple[object, ...] | frozenset[object]) -> Iterator[str]:
 
 def _methods_asking_time(code: CodeType) -> Iterator[str]:
     for step in dis.get_instructions(code) if _ASKS_TIME.intersection(code.co_names) else ():
-        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in _ASKS_TIME:
+        if step.opname == "LOAD_ATTR" and step.argval in _ASKS_TIME:
             yield step.argval

@@ -24,7 +24,7 @@ _serial = itertools.count(1)
 
 
 def tag_of(thread: int = 0) -> int:
-    """-1 for a process without one. From Python 3.15, "no limit" reads as a huge number."""
+    """-1 for a process without one. "No limit" reads as a huge number."""
     limit = resource.prlimit(thread, _RLIMIT_LOCKS)[0]
     return -1 if limit == resource.RLIM_INFINITY else limit
 

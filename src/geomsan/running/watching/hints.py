@@ -30,7 +30,7 @@ _MENTIONS_CHANCE = ("rand", "seed", "rng", "sample", "uuid", "secrets", "rnorm",
 # In a script: what no seed reaches, what draws from the global generator, and what seeds that.
 _ENTROPY = re.compile(
     r"\b(?:default_rng|RandomState|Random|seed)\((?:None)?\)"
-    r"|\b(?:uuid4|urandom|SystemRandom|secrets\.(?:token_|rand|choice)\w*|Math\.random)\("
+    r"|\b(?:uuid[14678]|urandom|SystemRandom|secrets\.(?:token_|rand|choice)\w*|Math\.random)\("
 )
 _DRAW = re.compile(
     r"\brandom\.(?!default_rng)[a-z]\w*\(|\brandom import (?!default_rng)[a-z*]|\btorch\.rand\w*\("

@@ -25,8 +25,8 @@ _STANDARD_ARCHIVE = os.path.join(
 # The standard library's callers of `os.stat` that want less than all of it.
 _ASKS_KIND = {
     *("exists", "lexists", "isfile", "isdir", "islink", "is_file", "is_dir", "is_symlink"),
-    *("realpath", "_joinrealpath", "resolve", "samefile", "_samefile", "copyfile", "ismount"),
-    *("rmtree", "_rmtree_safe_fd", "_rmtree_safe_fd_step", "_rmtree_islink"),
+    *("realpath", "resolve", "samefile", "_samefile", "_file_id", "copyfile", "ismount"),
+    *("rmtree", "_rmtree_safe_fd_step", "_rmtree_islink"),
 }
 
 
