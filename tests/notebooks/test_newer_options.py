@@ -213,3 +213,20 @@ def test_notebooks_outside_the_project_are_pages_like_any_other(tmp_path):
 
     result = project.write({"docs/try/it/a.md": "Another"}).build()
     assert (result.status, "would both be try/it/a/index.html" in result.output) == (1, True)
+
+
+@pytest.mark.slow
+def test_jupyters_own_configuration_cannot_hide_unnoticed(project):
+    setting = "c.TagRemovePreprocessor.remove_cell_tags = {'private'}"
+    project.env["JUPYTER_CONFIG_DIR"] = str(project.root / "jupyter")
+    files = {
+        "docs/a.ipynb": notebook(prose("secret", tags=["private"])),
+        "jupyter/jupyter_nbconvert_config.py": f"# {setting}\n{setting}",
+    }
+    result = project.configure(plugins=["geomsan", "mkdocs-jupyter"]).write(files).build()
+    assert result.status == 1
+    assert "jupyter_nbconvert_config.py:2: geomsan does not apply" in result.output
+    assert not (project.root / "site/a").exists()
+
+    project.env["JUPYTER_NO_CONFIG"] = "1"
+    assert project.build().status == 0

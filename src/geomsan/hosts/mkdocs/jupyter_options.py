@@ -1,9 +1,12 @@
 """The options of mkdocs-jupyter, and what they mean for one notebook."""
 
-from collections.abc import Mapping
-from pathlib import PurePath
+import re
+from collections.abc import Iterator, Mapping
+from itertools import product
+from pathlib import Path, PurePath
 from typing import Any
 
+from jupyter_core.paths import jupyter_config_path
 from mkdocs.config import Config, config_options
 from mkdocs.exceptions import PluginError
 lazy from nbconvert.exporters.html import HTMLExporter
@@ -24,6 +27,11 @@ _EXPORTER: dict[str, Any] = {
     "raw_mimetypes": ["", "text/html", "text/markdown"],
     "require_js_url": "https://cdnjs.cloudflare.com/ajax/libs/require.js/2.1.10/require.min.js",
 }
+# mkdocs-jupyter also obeys these files in Jupyter's own folders, where such settings hide things.
+_JUPYTER_FILES = ("jupyter_config", "jupyter_nbconvert_config")
+_HIDING = re.compile(
+    r"(?:Remove|ClearOutput)Preprocessor|\bexclude_(?:code_cell|input|markdown|output|raw)\b"
+)
 
 
 class JupyterConfig(Config):
@@ -83,6 +91,20 @@ def refuse_what_may_hide(config: JupyterConfig) -> None:
             f" may hide part of a notebook: {reason}. Remove the option, and hide with "
             "`remove_tag_config`, `show_input` or `html_exporter_options`"
         )
+    for place, setting in _hiding_in_jupyters_files():
+        raise PluginError(
+            f"{place}: geomsan does not apply Jupyter's own configuration, and `{setting}` may "
+            "hide part of a notebook. Hide with `remove_tag_config`, `show_input` or "
+            "`html_exporter_options`, and then remove the setting or set JUPYTER_NO_CONFIG=1"
+        )
+
+
+def _hiding_in_jupyters_files() -> Iterator[tuple[str, str]]:
+    for folder, name, suffix in product(jupyter_config_path(), _JUPYTER_FILES, (".py", ".json")):
+        if (path := Path(folder, name + suffix)).is_file():
+            for number, line in enumerate(path.read_text("utf-8", "replace").splitlines(), 1):
+                if found := _HIDING.search(line.partition("#")[0]):
+                    yield f"{path}:{number}", found[0]
 
 
 def options_of(
