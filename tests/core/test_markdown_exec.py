@@ -161,6 +161,15 @@ def test_what_only_a_newer_markdown_exec_has_is_refused(project):
     ]
 
 
+@pytest.mark.skipif(not HAS_INTERACTIVE, reason="it has no transcripts")
+def test_a_traceback_in_a_transcript_names_the_block_as_markdown_exec_does(project):
+    options = ('interactive="on" id="ratio"', 'interactive="on"')
+    text = "".join(block(">>> 1 / 0", each, "pycon") for each in options)
+    assert project.write({"docs/a.md": text}).build().status == 0
+    names = re.findall(r"code block: (.*?)&gt;", project.html("a"))
+    assert [re.sub(r"\d+", "", name) for name in names] == ["id ratio", "n"]
+
+
 def test_we_know_all_its_languages_and_pin_its_version():
     assert set(LANGUAGES) - {"octave"} == set(markdown_exec.formatters) - {"octave"}
     assert any(r.startswith("markdown-exec") and "<" in r for r in requires("geomsan"))

@@ -85,5 +85,6 @@ class Plan:
             block.bare_code or block.code,
             block.session,
             kernel=kernel,
+            id=block.options.get("id", ""),
             **options,
         )

@@ -23,6 +23,7 @@ class Run(NamedTuple):
     width: int = 0
     kernel: Kernel | None = None
     prints_markdown: bool = False
+    id: str = ""  # The author's, which names the block in a transcript's traceback.
 
 
 AS_TABLE = "\n# as a table"  # Ends the key of a tied table, which a tie's expression cannot.

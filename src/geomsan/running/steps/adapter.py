@@ -36,6 +36,7 @@ class MarkdownExec:
         self._running: tuple[Namespace, int, Run] | None = None
         self.sources: dict[str, tuple[str, str]] = {}  # Code and language, by traceback file name.
         self.blocks: dict[str, tuple[int, int]] = {}  # Page and block, by traceback file name.
+        self._shown_names: dict[str, str] = {}  # Likewise.
         tracker.listeners["compile"] = self._before_block
 
     def namespace(self, page: int, session: str) -> Namespace:
@@ -73,7 +74,10 @@ class MarkdownExec:
             )
         finally:
             self._running = None
-        return str(output)
+        text = str(output)
+        for filename, shown in self._shown_names.items() if block.interactive else ():
+            text = text.replace(filename, shown)
+        return text
 
     def _before_block(self, _: object, filename: object) -> None:
         """Runs as Python compiles the block, when markdown-exec has set its namespace up."""
@@ -84,6 +88,9 @@ class MarkdownExec:
         namespace, page, block = self._running
         self.blocks[str(filename)] = page, block.key
         self.sources[str(filename)] = block.code, block.language
+        # As markdown-exec would name it. The real name has to be unique, and an id need not be.
+        own = str(filename).replace(f"session {_PAGE_SESSION.format(page)}; ", "")
+        self._shown_names[str(filename)] = f"{BLOCK_FILE}id {block.id}>" if block.id else own
         captured_print = exec_blocks.take_print(namespace)
         if block.interactive and block.language == "pycon":
             sys.stdout = _Transcript(captured_print)
