@@ -61,6 +61,15 @@ class Sources:
         included = {("content", path): seen for path, seen in page.includes.items()} if page else {}
         return None if self.results.world.changed(included) else page
 
+    def seems_to_have_new_code(self, document: Document) -> bool:
+        """A guess that is far quicker than reading the page. No result rests on it."""
+        if not (document.notebook or 'exec="' in document.text):
+            return False
+        fenced = "".join(document.markdown.split("```")[1::2])
+        if is_new := not self.store.has("fenced", fenced):
+            self.store.put("fenced", fenced, True)
+        return is_new
+
     def read(self, document: Document) -> Page:
         lines = document.saved_lines
         if document.fault:

@@ -35,8 +35,8 @@ class Workspace:
                 pages[document.path] = page
             else:
                 unread.append(document)
-                has_code = document.notebook or 'exec="' in document.text
-                if has_code and self.settings.executes and len(documents) > 1:
+                may_run = self.settings.executes and len(documents) > 1
+                if may_run and self.sources.seems_to_have_new_code(document):
                     self.evaluator.runner.expect(self.settings.root)
         if can_fork(len(unread) // 4):
             first = unread.pop()  # It loads the reader, which the forks inherit.
