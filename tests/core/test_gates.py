@@ -58,6 +58,7 @@ def test_nothing_to_check_is_not_a_pass(site, project, tmp_path):
         assert (result.status, words in result.stderr) == (2, True), result.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [(), ("-n", "2")], ids=["alone", "xdist"])
 def test_pytest_runs_each_page_afresh_and_once(site, options):
     site.write({"runs.txt": ""})

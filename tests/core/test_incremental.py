@@ -109,6 +109,7 @@ def test_random_edits(project, tmp_path, seed, more_plugins):
         assert [line for line in incremental.stderr.splitlines() if "WARNING" in line] == warnings
 
 
+@pytest.mark.slow
 def test_two_clean_builds_by_either_start_method_give_the_same_bytes(project, tmp_path):
     project.write({"docs/index.md": FIGURE + "```pyodide\nprint(1)\n```"})
     other = project.copy_to(tmp_path / "other")

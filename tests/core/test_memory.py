@@ -55,6 +55,7 @@ gate.close()
 """
 
 
+@pytest.mark.slow
 @on_both_paths
 def test_prose_reruns_nothing_and_data_reruns_its_readers(tmp_path, watched):
     project = project_at(tmp_path, watched).configure(plugins=[{"geomsan": {"timeout": 1.5}}])

@@ -97,6 +97,7 @@ def test_a_site_with_many_plugins_builds(site):
     assert not (site.root / "ran.txt").exists()
 
 
+@pytest.mark.slow
 def test_drift_in_their_pages_fails_every_gate(site, tmp_path):
     project = site.copy_to(tmp_path / "drifted")
     for name in (

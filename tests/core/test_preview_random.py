@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import time
 
+import pytest
+
 from previews import Preview
 from support import block, wait_until
 
@@ -83,6 +85,7 @@ def shown(html):
     return re.findall(r"<main.*</article>", html, re.DOTALL)
 
 
+@pytest.mark.slow
 def test_the_preview_ends_equal_to_a_clean_build(project, tmp_path):
     rng = random.Random(SEED)
     project.configure(plugins=["geomsan", {"geomsan-book": {"bibliography": "references/*.bib"}}])

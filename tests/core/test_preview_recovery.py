@@ -124,6 +124,7 @@ def test_only_real_inputs_start_a_build(preview, project, tmp_path):
     assert "every build" not in preview.log()
 
 
+@pytest.mark.slow
 def test_slow_code_is_named_and_holds_up_nothing(preview, project, browser):
     with browser.new_page() as tab:
         tab.goto(preview.url)

@@ -47,6 +47,7 @@ def test_it_follows_the_files_of_the_macros_plugin(project):
         preview.shows("It is 100.")
 
 
+@pytest.mark.slow
 def test_it_outlives_a_first_build_that_hangs_or_fails(project):
     project.configure(hooks=["hook.py"]).write({"hook.py": HOOK, "state.txt": "bad"})
     with Preview(project.write({"docs/index.md": block("while True: pass")})) as preview:

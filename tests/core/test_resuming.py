@@ -138,6 +138,7 @@ def test_a_page_goes_on_only_from_above_a_live_shell(runner, tmp_path, capfd):
     assert capfd.readouterr().err.count("<slow>") == 1
 
 
+@pytest.mark.slow
 def test_checkpoints_are_bounded(runner, tmp_path):
     before = set(psutil.Process().children(recursive=True))
     jobs = [((Run(0, "python", SLOW),),)] * (MOST_CHECKPOINTS + 2)

@@ -110,6 +110,7 @@ def test_a_traceback_has_only_the_authors_frames(faulty):
     assert [finding[0] for finding in on(faulty, "snippets/part.py")] == [4]
 
 
+@pytest.mark.slow
 def test_the_last_good_site_survives_and_no_process_does(faulty):
     assert faulty.site_bytes() == faulty.good_site
     assert not psutil.pid_exists(int(faulty.read("daemon.pid")))

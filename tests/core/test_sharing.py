@@ -25,6 +25,7 @@ def fills(folder, name, count):
     return block(code) + f"[{count**2}]{{= total}}"
 
 
+@pytest.mark.slow
 @on_both_paths
 def test_sharing_is_no_finding_and_hides_no_drift(tmp_path, watched):
     project = project_at(tmp_path / "book", watched)

@@ -220,6 +220,7 @@ def test_joblib_keeps_a_slow_result_between_builds(project, tmp_path):
     assert [finding[3] for finding in project.check().findings] == ["drift"]
 
 
+@pytest.mark.slow
 @on_both_paths
 def test_a_machine_without_a_font_list_gives_the_same_site(tmp_path, watched):
     project = project_at(tmp_path / "book", watched)

@@ -21,6 +21,7 @@ def on_page_markdown(markdown, **_):
 """
 
 
+@pytest.mark.slow
 def test_saved_pages_snippets_data_and_hooks(project):
     code = "import os, sizes\nos.write(1, b'noise')\nn = int(open('n.txt').read()) * sizes.K"
     project.configure(hooks=["hook.py"]).write(
@@ -89,6 +90,7 @@ def test_a_page_follows_the_closed_pages_and_the_configuration_behind_it(project
             editor.wait(lambda said=f"gives {value}": said in str(editor.diagnostics(OTHER)))
 
 
+@pytest.mark.slow
 def test_an_endless_page_blocks_nothing_and_does_not_outlive_a_killed_server(project):
     loop = "while True: time.sleep(1)"
     endless = f"import time\nopen('began', 'w').close()\n{loop}"

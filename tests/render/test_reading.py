@@ -64,6 +64,7 @@ MISSED_POINTS = """tie => {
 }"""
 
 
+@pytest.mark.slow
 def test_the_page_reads_right_on_a_phone(visit, url):
     with visit(url, **PHONE) as page:
         numbers = page.locator(":is(.gs-equation, .gs-row-number) > .gs-number")
@@ -94,6 +95,7 @@ def test_the_page_reads_right_on_a_phone(visit, url):
         expect(page.locator(".gs-listing")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_reload_or_back_finds_the_page_as_it_was_left(visit, url):
     with visit(url) as page:
         held = []

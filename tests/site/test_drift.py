@@ -3,6 +3,8 @@
 import re
 from fractions import Fraction
 
+import pytest
+
 from geomsan.numbers import as_fraction
 
 # Written apart from the tool's own grammar, so that a tie which the tool overlooks is noticed.
@@ -33,6 +35,7 @@ def test_the_site_shows_the_headline_numbers_computed(built_book):
         assert re.search(rf'class="gs-tie[^>]*>{re.escape(number)}<', built_book.html(page))
 
 
+@pytest.mark.slow
 def test_moving_every_tied_number_fails_every_gate_at_its_line(built_book, tmp_path):
     project = built_book.copy_to(tmp_path / "book")
     expected = []
